@@ -84,7 +84,8 @@ resolve_class_path() {
     local target=$CACHE/$1.classpath jars
     say "fetching the Maven artifacts of scripts/runtimes/$1.xml"
     JAVA_HOME=$(java_home 17) mvn --batch-mode --quiet --file "$ROOT/scripts/runtimes/$1.xml" \
-        dependency:build-classpath -Dmdep.outputFile="$target.new" >&2
+        org.apache.maven.plugins:maven-dependency-plugin:3.6.1:build-classpath \
+        -Dmdep.outputFile="$target.new" >&2
     jars=$(tr : '\n' <"$target.new" | grep '\.jar$')
     awk '{ print (/\/hive-exec-/ ? 0 : /\/reload4j-/ ? 2 : 1), $0 }' <<<"$jars" |
         sort -s -k1,1 | cut -d' ' -f2- | paste -sd: >"$target.new"

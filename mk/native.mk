@@ -1,0 +1,56 @@
+# The JNI library, and the kernels' unit tests.
+
+KERNEL_SOURCES := $(call files_under,native/src,*.c)
+JNI_SOURCES := $(wildcard jni/*.c)
+
+WARNINGS := -Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Werror
+SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+NATIVE_FLAGS := -std=c11 -D_GNU_SOURCE -DXXH_INLINE_ALL -DHN_VERSION='"$(VERSION)"' \
+	-Inative/src -isystem build/include $(WARNINGS)
+# No -march: the kernels choose their SIMD forms at run time.
+RELEASE_FLAGS := -O3 -g -fPIC -fvisibility=hidden -fno-omit-frame-pointer -ffile-prefix-map=$(CURDIR)=.
+NATIVE_INPUTS := build/include/.copied mk/native.mk VERSION
+
+# Zig's Clang links against the symbols of an old glibc, for any architecture.
+ARCHES ?= x86_64 aarch64
+portable_cc = $(VENV)/python -m ziglang cc -target $1-linux-gnu.2.17
+
+# A cross build must not see /usr/include, so the portable headers that it needs are copied.
+build/include/.copied: | $(SETUP_BUILD)
+	@mkdir -p $(@D)
+	$(Q)cp /usr/include/{xxhash,cmocka}.h $(JDK)/include/{jni,linux/jni_md}.h $(@D) && touch $@
+
+define architecture_rules
+build/obj/$1/%.o: %.c $(NATIVE_INPUTS)
+	@mkdir -p $$(@D) && echo "CC $1 $$<"
+	$(Q)$(call portable_cc,$1) $$(NATIVE_FLAGS) $$(RELEASE_FLAGS) -MMD -MP -MF $$(@:.o=.d) -c $$< -o $$@
+
+build/resources/hivenative/lib/linux-$1/libhivenative.so: mk/exports.map \
+		$(patsubst %.c,build/obj/$1/%.o,$(KERNEL_SOURCES) $(JNI_SOURCES))
+	@mkdir -p $$(@D) && echo "LD $$@"
+	$(Q)$(call portable_cc,$1) -shared -g -Wl,--version-script=$$< -Wl,-z,defs,-z,now,-z,noexecstack \
+		$$(filter %.o,$$^) -o $$@
+endef
+$(foreach arch,x86_64 aarch64,$(eval $(call architecture_rules,$(arch))))
+
+LIBRARIES := $(if $(JNI_SOURCES),$(ARCHES:%=build/resources/hivenative/lib/linux-%/libhivenative.so))
+
+# Each tests/native/test_NAME.c is a program; `make test-native-NAME` runs one.
+NATIVE_TESTS := $(patsubst tests/native/test_%.c,%,$(wildcard tests/native/test_*.c))
+NATIVE_TEST_SHARED := $(KERNEL_SOURCES) $(wildcard tests/native/support/*.c)
+
+build/obj/sanitized/%.o: %.c $(NATIVE_INPUTS)
+	@mkdir -p $(@D) && echo "CC sanitized $<"
+	$(Q)$(CC) $(NATIVE_FLAGS) -Itests/native $(SANITIZE) -MMD -MP -c $< -o $@
+
+build/tests/sanitized/test_%: build/obj/sanitized/tests/native/test_%.o \
+		$(NATIVE_TEST_SHARED:%.c=build/obj/sanitized/%.o)
+	@mkdir -p $(@D)
+	$(Q)$(CC) $(SANITIZE) $^ -lcmocka -lm -pthread -o $@
+
+.PHONY: test-native
+test-native: $(NATIVE_TESTS:%=test-native-%) ## the kernels' tests, under ASan and UBSan
+test-native-%: build/tests/sanitized/test_%
+	$(Q)$<
+
+-include $(call files_under,build/obj,*.d)

@@ -1,0 +1,1 @@
+"""Servers and sessions for the end-to-end tests, the benchmarks and the demo."""
