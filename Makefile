@@ -36,6 +36,6 @@ build/setup/%: $(wildcard scripts/packages/* scripts/runtimes/*)
 	$(Q)scripts/setup.sh build $*
 	@mkdir -p $(@D) && touch $@
 
-include mk/native.mk mk/java.mk mk/lint.mk
+include mk/native.mk mk/java.mk mk/lint.mk mk/bench.mk
 -include thrift/build.mk
 include mk/test.mk

@@ -1,7 +1,7 @@
 # End-to-end tests, and `make test`.
 
 .PHONY: test test-e2e
-test-e2e: build/hive-native.jar build/hive-native.sql | $(SETUP_TEST) ## tests on a real HiveServer2; ARGS go to pytest
+test-e2e: build/hive-native.sql $(BENCH_TOOLS) | $(SETUP_TEST) ## tests on a real HiveServer2; ARGS go to pytest
 	$(Q)$(PYTEST) $(or $(ARGS),tests/e2e)
 
 # `make test` runs these side by side on two cores, so the longest come first.
@@ -9,7 +9,7 @@ CHECKS := test-e2e $(if $(wildcard thrift/build.mk),test-tune lint-tune) test-ja
 
 # What several checks share is made before they start.
 .PHONY: test-prerequisites
-test-prerequisites: all $(SETUP_TEST) $(addprefix build/setup/,hive-4.0.1 java-format checkstyle)
+test-prerequisites: all $(BENCH_TOOLS) $(SETUP_TEST) $(addprefix build/setup/,hive-4.0.1 java-format checkstyle)
 
 test: ## everything that CI runs
 	$(Q)$(MAKE) --silent $(SETUP_TEST)

@@ -1,0 +1,1 @@
+"""The benchmarks and the demo. docs/benchmarks.md describes them."""

@@ -1,0 +1,88 @@
+"""Shapes beside the headline. With the hook, none may take over 1.1 times Hive's own time."""
+
+from dataclasses import replace
+
+from bench.tables import Column, Table
+from bench.workloads import Workload, checksum, distinct_count, events_table, scan_of, top_n
+
+
+def counted(name: str, rows: int, *keys: Column, group: Column | None = None) -> Workload:
+    table = Table(name.replace("-", "_"), rows, (*keys, group) if group else keys)
+    count = f"count(DISTINCT {', '.join(key.name for key in keys)})"
+    query = f"SELECT {count} FROM {table.name}"
+    if group:
+        query = checksum(f"SELECT g, {count} AS n FROM {table.name} GROUP BY g", ["g", "n"])
+    scan = scan_of([column.name for column in table.columns], table.name)
+    return distinct_count(name, "", (table,), query, scan)
+
+
+def key_shapes(rows: int) -> list[Workload]:
+    def key(form: str) -> Column:
+        return Column("k", form, "skewed", rows // 4)
+
+    forms = {"uuid": "uuid", "device": "hex32", "ipv6": "mixed_ip", "url": "url"}
+    forms |= {form: form for form in ("dense", "decimal", "timestamp")}
+    return [
+        *(counted(f"keys-{name}", rows, key(form)) for name, form in forms.items()),
+        counted("keys-pair", rows, key("sparse"), Column("second", "label", "skewed", 5)),
+        counted("keys-unique", rows, Column("k", "sparse", "cycle", rows)),
+        counted("keys-unique-text", rows, Column("k", "hex32", "cycle", rows)),
+        counted("keys-null", rows, replace(key("sparse"), null_percent=99)),
+    ]
+
+
+def group_shapes(rows: int) -> list[Workload]:
+    key = Column("k", "sparse", "skewed", rows // 4)
+    groups = {
+        "1": Column("g", "dense", "uniform", 1),
+        "30": Column("g", "dense", "uniform", 30),
+        "many": Column("g", "dense", "skewed", rows // 150),
+        "tiny": Column("g", "dense", "uniform", rows // 3),
+        "dominant": Column("g", "dense", "dominant", 1000),
+        "text": Column("g", "label", "skewed", rows // 150),
+    }
+    return [counted(f"groups-{name}", rows, key, group=group) for name, group in groups.items()]
+
+
+def top_shapes(rows: int) -> list[Workload]:
+    city = Column("city", "dense", "skewed", 300)
+    item = Column("item", "dense", "uniform", 1_000_000_000)
+    ts = Column("ts", "millis", "cycle", rows)
+
+    def shape(name: str, order: str, *fields: Column, group: Column = city) -> Workload:
+        table = Table(f"top_{name}", rows, (group, *fields))
+        return top_n(f"top-{name}", table, group.name, order, 10, [each.name for each in fields])
+
+    shuffled = Table("top_shuffled", rows, (city, item, ts))
+    wide = [Column(f"c{i}", "label" if i % 3 else "dense", "skewed", 1000) for i in range(18)]
+    return [
+        *(top_n(f"top-{n}", shuffled, "city", "ts desc", n) for n in (1, 100, 10_000)),
+        shape("rising", "ts desc", item, Column("ts", "dense", "cycle", rows)),
+        shape("falling", "ts desc", item, Column("ts", "dense", "countdown", rows)),
+        shape("text", "id desc", item, Column("id", "uuid", "cycle", rows)),
+        shape("keys", "kind, ts desc", Column("kind", "label", "uniform", 5), item, ts),
+        shape("wide", "ts desc", ts, *wide),
+        shape("tiny", "ts desc", item, ts, group=Column("g", "dense", "uniform", rows // 3)),
+    ]
+
+
+def table_shapes(rows: int) -> list[Workload]:
+    def stored_as(name: str, format: str) -> Workload:
+        workload = counted(f"table-{name}", rows, Column("k", "ipv4", "skewed", rows // 4))
+        return replace(workload, tables=(replace(workload.tables[0], format=format),))
+
+    columns = (Column("id", "dense", "cycle", 300), Column("region", "label", "uniform", 10))
+    tables = (events_table(rows / 30_000_000), Table("cities", 300, columns, files=1))
+    joined = "events JOIN cities ON city = id"
+    query = f"SELECT region, count(DISTINCT uid) FROM {joined} GROUP BY region"
+    return [
+        stored_as("orc", "ORC"),
+        stored_as("parquet", "PARQUET"),
+        stored_as("text", "TEXTFILE"),
+        distinct_count("table-join", "", tables, query, scan_of(["region", "uid"], joined)),
+    ]
+
+
+def width(scale: float) -> list[Workload]:
+    rows = max(int(30_000_000 * scale), 10_000)
+    return key_shapes(rows) + group_shapes(rows) + top_shapes(rows) + table_shapes(rows)

@@ -1,0 +1,157 @@
+"""The headline workloads, A to H."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from bench.tables import Column, Table
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A way to run a workload on Hive alone."""
+
+    name: str
+    settings: Mapping[str, object]
+    query: str | None = None
+
+
+DEFAULTS = Plan("defaults", {})
+NO_MAP_AGGREGATION = Plan("no map aggregation", {"hive.map.aggr": False})
+LARGE_BUFFERS = Plan(
+    "large buffers",
+    {"tez.runtime.io.sort.mb": 1024, "hive.vectorized.groupby.maxentries": 20_000_000},
+)
+
+
+@dataclass(frozen=True)
+class Workload:
+    name: str
+    title: str
+    tables: tuple[Table, ...]
+    # The job as people write it, the same with our functions, and a bare read of its columns.
+    query: str
+    explicit: str
+    scan: str
+    # The likeliest winner comes first, since each later plan is cancelled once it falls behind.
+    plans: Sequence[Plan] = (DEFAULTS,)
+    times_hive: float = 1 / 1.1
+    times_scan: float | None = None
+
+
+def scan_of(columns: Sequence[str], source: str) -> str:
+    return f"SELECT {', '.join(f'max({column})' for column in columns)} FROM {source}"
+
+
+def checksum(query: str, columns: Sequence[str]) -> str:
+    """One row in place of many. The square keeps values from being swapped between rows unseen."""
+    hashes = f"SELECT CAST(hash({', '.join(columns)}) AS BIGINT) AS h FROM ({query}) result"
+    return f"SELECT count(*), sum(h * h % 1000000007) FROM ({hashes}) hashes"
+
+
+def distinct_count(
+    name: str, title: str, tables: tuple[Table, ...], query: str, scan: str
+) -> Workload:
+    explicit = query.replace("count(DISTINCT ", "native_distinct_count(")
+    return Workload(name, title, tables, query, explicit, scan)
+
+
+def top_n(
+    name: str,
+    table: Table,
+    group: str,
+    order: str,
+    n: int,
+    fields: Sequence[str] = ("item", "ts"),
+    function: str = "row_number",
+) -> Workload:
+    listed = ", ".join(fields)
+    query = (
+        f"SELECT * FROM (SELECT {group}, {listed},"
+        f" {function}() OVER (PARTITION BY {group} ORDER BY {order}) AS rn FROM {table.name}) t"
+        f" WHERE rn <= {n}"
+    )
+    struct = ", ".join(f"'{field}', {field}" for field in fields)
+    explicit = (
+        f"SELECT {group}, r.* FROM (SELECT {group},"
+        f" native_top_n(named_struct({struct}), {n}, '{order}', '{function}') AS kept"
+        f" FROM {table.name} GROUP BY {group}) t"
+        f" LATERAL VIEW native_row_number(kept, '{order}', '{function}') r AS rn, {listed}"
+    )
+    columns = [group, "rn", *fields]
+    return Workload(
+        name,
+        f"{function} <= {n} per {group.strip('`')} by {order}",
+        (table,),
+        checksum(query, columns),
+        checksum(explicit, columns),
+        scan_of([group, *fields], table.name),
+    )
+
+
+IPS = """(
+  SELECT ip FROM f_client_boot_daily WHERE `year` = 2020 AND `month` = 12
+  UNION ALL
+  SELECT pub_ip AS ip FROM f_app_boot_daily WHERE `year` = 2020 AND `month` = 12
+  UNION ALL
+  SELECT ip FROM format_pv1 WHERE `year` = 2020 AND `month` = 12 AND url_first_id = 1
+) ips"""
+
+
+def distinct_ips(scale: float) -> Workload:
+    rows = int(16_000_000 * scale)
+    ip = Column("ip", "ipv4", "skewed", int(12_000_000 * scale))
+    tables = (
+        Table("f_client_boot_daily", rows, (ip,), monthly=True),
+        Table("f_app_boot_daily", rows, (replace(ip, name="pub_ip"),), monthly=True),
+        Table(
+            "format_pv1", rows, (ip, Column("url_first_id", "dense", "dominant", 10)), monthly=True
+        ),
+    )
+    query = f"SELECT count(DISTINCT ip) FROM {IPS}"
+    grouped = Plan("GROUP BY", {}, f"SELECT count(*) FROM (SELECT ip FROM {IPS} GROUP BY ip) t")
+    workload = distinct_count("A", "distinct ip", tables, query, scan_of(["ip"], IPS))
+    return replace(workload, plans=(NO_MAP_AGGREGATION, grouped, LARGE_BUFFERS, DEFAULTS))
+
+
+def events_table(scale: float) -> Table:
+    rows = int(32_000_000 * scale)
+    columns = (
+        Column("uid", "sparse", "skewed", int(8_650_000 * scale)),
+        Column("day", "dense", "uniform", 30),
+        Column("city", "dense", "skewed", 300),
+        Column("chan", "dense", "uniform", 5),
+        Column("author", "dense", "skewed", int(200_000 * scale)),
+        Column("item", "dense", "uniform", 1_000_000_000),
+        # No two are equal, so that each top-N has one right answer.
+        Column("ts", "millis", "cycle", rows),
+    )
+    return Table("events", rows, columns, files=8)
+
+
+def headline(scale: float) -> list[Workload]:
+    events = events_table(scale)
+
+    def counts(name: str, title: str, select: str, *columns: str) -> Workload:
+        query = f"SELECT {select} FROM events" + (" GROUP BY `day`" if "`day`" in columns else "")
+        workload = distinct_count(name, title, (events,), query, scan_of(columns, "events"))
+        return replace(workload, plans=(LARGE_BUFFERS, DEFAULTS, NO_MAP_AGGREGATION))
+
+    def latest(name: str, group: str, n: int, function: str = "row_number") -> Workload:
+        workload = top_n(name, events, group, "ts desc", n, function=function)
+        return replace(workload, plans=(DEFAULTS, LARGE_BUFFERS))
+
+    several = (
+        "`day`, count(DISTINCT uid), count(DISTINCT if(chan = 1, uid, NULL)),"
+        " count(DISTINCT author), count(*)"
+    )
+    targets = [
+        (distinct_ips(scale), 10, 1.25),
+        (counts("B", "distinct uid", "count(DISTINCT uid)", "uid"), 12, 1.25),
+        (counts("C", "distinct uid by day", "`day`, count(DISTINCT uid)", "`day`", "uid"), 10, 1.5),
+        (counts("D", "four counts by day", several, "`day`", "uid", "chan", "author"), 15, 2),
+        (counts("E", "distinct city", "count(DISTINCT city)", "city"), 1.2, 1.05),
+        (latest("F", "author", 2), 10, 1.4),
+        (latest("G", "city", 10), 15, 1.1),
+        (latest("H", "`day`", 10, "rank"), 1, 1.1),
+    ]
+    return [replace(each, times_hive=hive, times_scan=scan) for each, hive, scan in targets]
