@@ -17,3 +17,7 @@ demo: $(BENCH_TOOLS) ## one query on a local Hive, without the plugin and with i
 
 bench: $(BENCH_TOOLS) ## Hive's best plan, the scan and ours; SCALE=0.1 WORKLOADS='A B' ARGS=--help
 	$(Q)set -f; $(PYTHON) -m bench --scale $(or $(SCALE),1) $(WORKLOADS) $(ARGS)
+
+.PHONY: bench-cluster
+bench-cluster: $(BENCH_TOOLS) ## large counts on YARN; SCALE=0.1 WORKLOADS='strings A 30M 300M 3B'
+	$(Q)$(PYTHON) -m bench.cluster --scale $(or $(SCALE),1) $(WORKLOADS) $(ARGS)

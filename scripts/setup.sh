@@ -14,6 +14,7 @@ sudo unless you are root), Maven artifacts into ~/.m2, and all else into $CACHE.
   test          linters, test libraries, qemu-user and the Python client
   peers         DuckDB and ClickHouse, for the kernel benchmarks
   java8         JDK 8 from conda-forge, unless JAVA8_HOME names one
+  spark-VERSION Spark's jars and their class path
   NAME          a class path: any NAME.xml of scripts/runtimes, such as hive-4.0.1
 EOF
 }
@@ -92,6 +93,18 @@ resolve_class_path() {
     mv "$target.new" "$target"
 }
 
+# PyPI's pyspark is the one package that holds all of Spark's jars, the Thrift Server included.
+install_spark() {
+    local home=$CACHE/$1
+    say "fetching pyspark ${1#spark-} (about 400 MB) into $home"
+    rm -rf "$home"
+    "$CACHE/venv/bin/pip" download --quiet --disable-pip-version-check --no-cache-dir --no-deps \
+        --dest "$home" "pyspark==${1#spark-}"
+    tar -xf "$home"/*.tar.gz -C "$home" --strip-components=3 --wildcards '*/deps/jars/*.jar'
+    rm "$home"/*.tar.gz
+    printf '%s\n' "$home"/*.jar | paste -sd: >"$CACHE/$1.classpath"
+}
+
 set_up() {
     local poms=$ROOT/scripts/runtimes
     case $1 in
@@ -100,7 +113,8 @@ set_up() {
         python_packages "$1"
         ;;
     peers) python_packages "$1" ;;
-    java8) java_home 8 >/dev/null || once java8 "$0" -- install_java8 ;;
+    java8) java_home 8 >/dev/null || once java8 /dev/null -- install_java8 ;;
+    spark-*) once "$1" /dev/null -- install_spark "$1" ;;
     *)
         [[ -f $poms/$1.xml ]] || die "unknown part '$1'; see --help"
         once "maven-$1" "$poms"/{pom,tez,"$1"}.xml -- resolve_class_path "$1"

@@ -21,13 +21,22 @@ entries() {
 
 # Prints the home of the JDK with the given major version, 8 or 17, or fails.
 java_home() {
-    local override=JAVA$1_HOME release=$1 home
-    [[ $1 == 8 ]] && release=1.8
+    local override=JAVA$1_HOME home
     for home in "${!override:-}" "${JAVA_HOME:-}" /usr/lib/jvm/*"-$1-"* "$CACHE/jdk-$1"; do
-        if [[ -x $home/bin/javac ]] && grep -qs "^JAVA_VERSION=\"${release}[.\"]" "$home/release"; then
+        [[ -n $home && -x $home/bin/javac ]] || continue
+        # Not every build of JDK 8 has a release file.
+        if [[ $1 == 8 && -f $home/jre/lib/rt.jar ]] || grep -qs "^JAVA_VERSION=\"$1[.\"]" "$home/release"; then
             printf '%s\n' "$home"
             return
         fi
     done
     return 1
 }
+
+listening() {
+    [[ -n $(ss -Hltn "sport = :$1") ]]
+}
+
+# Runs a command with a network, a host name and process ids of its own.
+UNSHARE=(unshare --net --uts --pid --fork --mount-proc --kill-child)
+((EUID == 0)) || UNSHARE+=(--map-root-user)

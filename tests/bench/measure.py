@@ -96,7 +96,7 @@ class Bench:
         if side in ("unchanged", "explicit"):
             session.add_hook()
         session.set({"hive.server2.long.polling.timeout": "200ms", **self.settings})
-        session.sql("SELECT max(n) FROM (SELECT explode(array(1, 2)) AS n) t")  # Starts Tez.
+        session.start_tez()
         return session
 
     def contenders(self, workload: Workload, side: str, sessions: ExitStack) -> list[Contender]:

@@ -80,6 +80,10 @@ class Session:
         self.set({HOOK_SETTING: HOOK})
         return self
 
+    def start_tez(self) -> None:
+        """Runs a tiny job, so that a timed one does not pay for the session's start."""
+        self.sql("SELECT max(n) FROM (SELECT explode(array(1, 2)) AS n) t")
+
     def start(self, statement: str) -> None:
         """Submits a statement, for `finish` or `cancel`."""
         try:
@@ -104,7 +108,9 @@ class Session:
                     raise TimeoutError
                 time.sleep(0.005)
             self._cursor._wait_to_finish()  # Raises the statement's error, if it has one.
-            return list(self._cursor.fetchall()) if self._cursor.has_result_set else []
+            # For a statement without rows, Spark has no columns, or one that cannot be fetched.
+            names = [column[0] for column in self._cursor.description or []]
+            return [] if names in ([], ["Result"]) else list(self._cursor.fetchall())
         except ImpylaError as error:
             raise HiveError(str(error)) from None
 
