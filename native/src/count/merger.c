@@ -1,0 +1,193 @@
+#include "count/merger.h"
+
+#include "key/groups.h"
+#include "set/store.h"
+
+/* What the groups and their totals may take, between buckets, as a part of the budget. */
+#define GROUPS_SHARE 4
+
+struct hn_merger {
+    hn_context *context;
+    const hn_count_plan *plan;
+    int64_t bucket;
+    size_t idle_bytes;
+
+    /* These outlast buckets, so that a group leaves in one row rather than one for each bucket. */
+    hn_groups *groups;
+    /* A uint64_t for each count of each group. */
+    hn_buffer totals;
+    /* A uint32_t for each group: its place in `present` + 1, or 0. */
+    hn_buffer places;
+
+    /* The groups with keys in this bucket, as uint32_t. Sets are numbered by place in it. */
+    hn_buffer present;
+    hn_store *store;
+    hn_keys pending;
+};
+
+hn_status hn_merger_create(hn_context *context, const hn_count_plan *plan, const char *spill_folder,
+                           hn_merger **merger) {
+    HN_TRY(hn_alloc(context, sizeof(hn_merger), (void **)merger));
+    hn_merger *created = *merger;
+    created->context = context;
+    created->plan = plan;
+    HN_TRY(hn_groups_create(context, plan->key_kinds, plan->key_count, &created->groups));
+    HN_TRY(hn_store_create(context, spill_folder, &created->store));
+    created->idle_bytes = context->used;
+    return HN_OK;
+}
+
+static void forget_totals(hn_merger *merger) {
+    hn_buffer_free(&merger->totals, merger->context);
+    hn_buffer_free(&merger->places, merger->context);
+    hn_buffer_free(&merger->present, merger->context);
+}
+
+void hn_merger_destroy(hn_merger *merger) {
+    if (merger != NULL) {
+        forget_totals(merger);
+        hn_groups_destroy(merger->groups);
+        hn_store_destroy(merger->store);
+        hn_free(merger->context, merger, sizeof *merger);
+    }
+}
+
+static uint64_t *totals_of(const hn_merger *merger, uint32_t group) {
+    return (uint64_t *)merger->totals.data + (size_t)group * merger->plan->count_count;
+}
+
+static uint32_t *place_of(const hn_merger *merger, uint32_t group) {
+    return (uint32_t *)merger->places.data + group;
+}
+
+static hn_status find_group(hn_merger *merger, hn_span key, uint32_t *group) {
+    hn_context *context = merger->context;
+    /* A bucket's groups cannot leave before its end. The planner keeps buckets small. */
+    context->overdraft = true;
+    const hn_status status = hn_groups_intern(merger->groups, key, group);
+    context->overdraft = false;
+    HN_TRY(status);
+    const size_t groups = (size_t)*group + 1;
+    if (groups * sizeof(uint32_t) <= merger->places.size) {
+        return HN_OK;
+    }
+    HN_TRY(hn_check_set_numbers(merger->plan, context, groups));
+    HN_TRY(hn_buffer_extend(&merger->totals, context,
+                            groups * merger->plan->count_count * sizeof(uint64_t)));
+    return hn_buffer_extend(&merger->places, context, groups * sizeof(uint32_t));
+}
+
+static hn_status read_totals(hn_merger *merger, hn_span *in, uint32_t group) {
+    for (size_t i = 0; i < merger->plan->count_count; i++) {
+        uint64_t total = 0;
+        if (!hn_take_varint(in, &total)) {
+            return hn_damaged_partial(merger->context, "it ends inside a label");
+        }
+        totals_of(merger, group)[i] += total;
+    }
+    return HN_OK;
+}
+
+static hn_status read_keys(hn_merger *merger, hn_block_reader *reader, hn_span *in,
+                           uint32_t group) {
+    const size_t counts = merger->plan->count_count;
+    uint64_t count = 0;
+    if (!hn_take_varint(in, &count) || count >= counts) {
+        return hn_damaged_partial(merger->context, "a label names no count");
+    }
+    uint32_t *place = place_of(merger, group);
+    if (*place == 0) {
+        HN_TRY(hn_buffer_append(&merger->present, merger->context, &group, sizeof group));
+        *place = (uint32_t)(merger->present.size / sizeof group);
+    }
+    return hn_read_blocks(reader, in, (uint32_t)((*place - 1) * counts + count));
+}
+
+static hn_status read_piece(hn_merger *merger, hn_block_reader *reader, hn_span in) {
+    uint8_t tag = 0;
+    while (hn_take_byte(&in, &tag)) {
+        hn_span key;
+        if ((tag != HN_KEYS_LABEL && tag != HN_TOTALS_LABEL) || !hn_take_span(&in, &key)) {
+            return hn_damaged_partial(merger->context, "a label is missing");
+        }
+        uint32_t group = 0;
+        HN_TRY(find_group(merger, key, &group));
+        HN_TRY(tag == HN_KEYS_LABEL ? read_keys(merger, reader, &in, group)
+                                    : read_totals(merger, &in, group));
+    }
+    return HN_OK;
+}
+
+static hn_status end_bucket(hn_merger *merger) {
+    const size_t counts = merger->plan->count_count;
+    const uint32_t *present = (const uint32_t *)merger->present.data;
+    for (size_t place = 0; place < merger->present.size / sizeof *present; place++) {
+        for (size_t i = 0; i < counts; i++) {
+            const uint32_t set = (uint32_t)(place * counts + i);
+            uint64_t count = 0;
+            HN_TRY(hn_store_count(merger->store, set, &count));
+            hn_store_reset(merger->store, set);
+            totals_of(merger, present[place])[i] += count;
+        }
+        *place_of(merger, present[place]) = 0;
+    }
+    merger->present.size = 0;
+    hn_store_clear(merger->store);
+    return HN_OK;
+}
+
+static hn_status put_totals(const hn_merger *merger, hn_rows *rows, hn_batch_sink sink) {
+    const hn_count_plan *plan = merger->plan;
+    HN_TRY(hn_rows_open(rows, merger->context, plan->key_count + plan->count_count, sink));
+    for (uint32_t group = 0; group < hn_groups_count(merger->groups); group++) {
+        HN_TRY(hn_groups_put_key(merger->groups, group, rows));
+        for (size_t i = 0; i < plan->count_count; i++) {
+            hn_rows_put_long(rows, plan->key_count + i, (int64_t)totals_of(merger, group)[i]);
+        }
+        HN_TRY(hn_rows_end_row(rows));
+    }
+    return hn_rows_flush(rows);
+}
+
+static hn_status send_totals(hn_merger *merger, hn_batch_sink sink) {
+    hn_rows rows;
+    const hn_status status = put_totals(merger, &rows, sink);
+    hn_rows_close(&rows);
+    hn_groups_clear(merger->groups);
+    forget_totals(merger);
+    return status;
+}
+
+static hn_status start_bucket(hn_merger *merger, int64_t bucket, hn_batch_sink sink) {
+    /* A bucket that came back would have its keys counted twice. */
+    if (bucket < merger->bucket) {
+        return hn_fail(merger->context, HN_INVALID, "the buckets of a count arrived out of order");
+    }
+    merger->bucket = bucket;
+    HN_TRY(end_bucket(merger));
+    const size_t share = hn_memory_budget(merger->context->memory) / GROUPS_SHARE;
+    return merger->context->used > merger->idle_bytes + share ? send_totals(merger, sink) : HN_OK;
+}
+
+hn_status hn_merger_add(hn_merger *merger, const hn_batch *batch, hn_batch_sink sink) {
+    const hn_column *buckets = &batch->columns[0];
+    const hn_column *pieces = &batch->columns[1];
+    hn_block_reader reader = {merger->context, &merger->pending, hn_store_sink(merger->store)};
+    hn_keys_clear(reader.pending);
+    for (size_t row = 0; row < batch->rows; row++) {
+        if (hn_batch_row_has_null(batch, row)) {
+            return hn_damaged_partial(merger->context, "it is NULL");
+        }
+        if (buckets->longs[row] != merger->bucket) {
+            HN_TRY(hn_block_reader_flush(&reader));
+            HN_TRY(start_bucket(merger, buckets->longs[row], sink));
+        }
+        HN_TRY(read_piece(merger, &reader, hn_column_span(pieces, row)));
+    }
+    return hn_block_reader_flush(&reader);
+}
+
+hn_status hn_merger_flush(hn_merger *merger, hn_batch_sink sink) {
+    HN_TRY(end_bucket(merger));
+    return send_totals(merger, sink);
+}

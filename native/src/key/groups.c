@@ -1,0 +1,278 @@
+/*
+ * A key's bytes: for a lone integer column, its 8 bytes, or none for NULL. Otherwise a bit for
+ * each NULL column, then the tuple of the others.
+ */
+#include "key/groups.h"
+
+#include "core/cpu.h"
+#include "core/hash.h"
+#include "key/tuple.h"
+
+#define FIRST_LOG2_SLOTS 12
+#define MOST_GROUPS ((size_t)1 << 30)
+#define PREFETCH_DISTANCE 16
+
+typedef struct {
+    /* The key itself up to 8 bytes, which settles equality. Otherwise its hash. */
+    uint64_t tag;
+    /* The key's size + 1, so that 0 marks a free slot. */
+    uint32_t size_mark;
+    uint32_t id;
+} slot;
+
+struct hn_groups {
+    hn_context *context;
+    uint64_t seed;
+    size_t count;
+    slot *slots;
+    unsigned log2_slots;
+    hn_buffer keys;
+    /* A uint64_t for each group: where its key ends in `keys`. */
+    hn_buffer key_ends;
+
+    hn_buffer encoded;
+    hn_span batch_keys[HN_BATCH_ROWS];
+    uint64_t batch_tags[HN_BATCH_ROWS];
+    size_t width;
+    hn_column_kind kinds[];
+};
+
+static size_t struct_size(size_t width) {
+    return sizeof(hn_groups) + width * sizeof(hn_column_kind);
+}
+
+static bool is_lone_integer(const hn_groups *groups) {
+    return groups->width == 1 && groups->kinds[0] == HN_COLUMN_LONG;
+}
+
+static size_t null_bits_size(size_t width) {
+    return (width + 7) / 8;
+}
+
+hn_status hn_groups_create(hn_context *context, const hn_column_kind *kinds, size_t width,
+                           hn_groups **groups) {
+    HN_TRY(hn_alloc(context, struct_size(width), (void **)groups));
+    (*groups)->context = context;
+    (*groups)->seed = hn_fresh_seed();
+    (*groups)->width = width;
+    for (size_t i = 0; i < width; i++) {
+        (*groups)->kinds[i] = kinds[i];
+    }
+    return HN_OK;
+}
+
+void hn_groups_clear(hn_groups *groups) {
+    hn_free(groups->context, groups->slots, sizeof(slot) << groups->log2_slots);
+    hn_buffer_free(&groups->keys, groups->context);
+    hn_buffer_free(&groups->key_ends, groups->context);
+    groups->slots = NULL;
+    groups->log2_slots = 0;
+    groups->count = 0;
+}
+
+void hn_groups_destroy(hn_groups *groups) {
+    if (groups != NULL) {
+        hn_groups_clear(groups);
+        hn_buffer_free(&groups->encoded, groups->context);
+        hn_free(groups->context, groups, struct_size(groups->width));
+    }
+}
+
+size_t hn_groups_count(const hn_groups *groups) {
+    return groups->count;
+}
+
+hn_span hn_groups_key(const hn_groups *groups, uint32_t id) {
+    const uint64_t *ends = (const uint64_t *)groups->key_ends.data;
+    const uint64_t start = id == 0 ? 0 : ends[id - 1];
+    return (hn_span){groups->keys.data + start, ends[id] - start};
+}
+
+static inline size_t home_of(const hn_groups *groups, uint64_t tag) {
+    return hn_slot_hash(tag, groups->seed) >> (64 - groups->log2_slots);
+}
+
+static inline size_t next_position(const hn_groups *groups, size_t position) {
+    return (position + 1) & (((size_t)1 << groups->log2_slots) - 1);
+}
+
+static hn_status grow_slots(hn_groups *groups) {
+    slot *old = groups->slots;
+    const size_t old_count = old == NULL ? 0 : (size_t)1 << groups->log2_slots;
+    const unsigned log2_slots = old == NULL ? FIRST_LOG2_SLOTS : groups->log2_slots + 1;
+    HN_TRY(hn_admit(groups->context, sizeof(slot) << log2_slots));
+    HN_TRY(hn_alloc(groups->context, sizeof(slot) << log2_slots, (void **)&groups->slots));
+    groups->log2_slots = log2_slots;
+    for (size_t i = 0; i < old_count; i++) {
+        if (old[i].size_mark != 0) {
+            size_t position = home_of(groups, old[i].tag);
+            while (groups->slots[position].size_mark != 0) {
+                position = next_position(groups, position);
+            }
+            groups->slots[position] = old[i];
+        }
+    }
+    hn_free(groups->context, old, old_count * sizeof(slot));
+    return HN_OK;
+}
+
+/* Makes sure that `count` new groups, with `key_bytes` between them, need no allocation. */
+static hn_status reserve(hn_groups *groups, size_t count, size_t key_bytes) {
+    if (groups->count + count > MOST_GROUPS) {
+        return hn_fail(groups->context, HN_INVALID, "one task cannot hold over %zu groups at once",
+                       MOST_GROUPS);
+    }
+    if (groups->slots == NULL || 2 * (groups->count + count) > (size_t)1 << groups->log2_slots) {
+        HN_TRY(grow_slots(groups));
+    }
+    HN_TRY(hn_buffer_admit(&groups->keys, groups->context, key_bytes));
+    return hn_buffer_admit(&groups->key_ends, groups->context, count * sizeof(uint64_t));
+}
+
+static inline uint64_t tag_of(const hn_groups *groups, hn_span key) {
+    return key.size <= sizeof(uint64_t) ? hn_low_bytes(hn_load64(key.data), key.size)
+                                        : hn_slot_hash_bytes(key, groups->seed);
+}
+
+static uint32_t add_group(hn_groups *groups, slot *free_slot, uint64_t tag, hn_span key) {
+    memcpy(hn_buffer_end(&groups->keys), key.data, key.size);
+    groups->keys.size += key.size;
+    hn_store64(hn_buffer_end(&groups->key_ends), groups->keys.size);
+    groups->key_ends.size += sizeof(uint64_t);
+    *free_slot = (slot){tag, (uint32_t)key.size + 1, (uint32_t)groups->count++};
+    return free_slot->id;
+}
+
+HN_ALWAYS_INLINE uint32_t find_or_add(hn_groups *groups, uint64_t tag, hn_span key) {
+    for (size_t position = home_of(groups, tag);; position = next_position(groups, position)) {
+        slot *found = &groups->slots[position];
+        if (HN_LIKELY(found->tag == tag && found->size_mark == key.size + 1) &&
+            (key.size <= sizeof tag ||
+             memcmp(hn_groups_key(groups, found->id).data, key.data, key.size) == 0)) {
+            return found->id;
+        }
+        if (found->size_mark == 0) {
+            return add_group(groups, found, tag, key);
+        }
+    }
+}
+
+static inline void prefetch_ahead(const hn_groups *groups, const uint64_t *tags, size_t row,
+                                  size_t rows) {
+    if (groups->log2_slots > FIRST_LOG2_SLOTS && row + PREFETCH_DISTANCE < rows) {
+        __builtin_prefetch(&groups->slots[home_of(groups, tags[row + PREFETCH_DISTANCE])]);
+    }
+}
+
+static hn_status assign_integers(hn_groups *groups, hn_column column, size_t rows, uint32_t *ids) {
+    HN_TRY(reserve(groups, rows, rows * sizeof(int64_t)));
+    const uint64_t *tags = (const uint64_t *)column.longs;
+    for (size_t row = 0; row < rows; row++) {
+        prefetch_ahead(groups, tags, row, rows);
+        const uint8_t *bytes = (const uint8_t *)&tags[row];
+        ids[row] = hn_column_is_null(&column, row)
+                       ? find_or_add(groups, 0, (hn_span){bytes, 0})
+                       : find_or_add(groups, tags[row], (hn_span){bytes, sizeof(int64_t)});
+    }
+    return HN_OK;
+}
+
+static uint8_t *put_null_bits(uint8_t *to, const hn_batch *keys, size_t row) {
+    unsigned bits = 0;
+    for (size_t i = 0; i < keys->width; i++) {
+        bits |= (unsigned)hn_column_is_null(&keys->columns[i], row) << (i % 8);
+        if (i % 8 == 7 || i + 1 == keys->width) {
+            *to++ = (uint8_t)bits;
+            bits = 0;
+        }
+    }
+    return to;
+}
+
+static hn_status assign_tuples(hn_groups *groups, const hn_batch *keys, uint32_t *ids) {
+    const size_t rows = keys->rows;
+    const size_t bound = hn_tuples_bound(keys) + rows * null_bits_size(keys->width);
+    HN_TRY(hn_buffer_reserve(&groups->encoded, groups->context, bound));
+    uint8_t *at = groups->encoded.data;
+    for (size_t row = 0; row < rows; row++) {
+        const uint8_t *start = at;
+        at = hn_put_tuple(put_null_bits(at, keys, row), keys, row);
+        groups->batch_keys[row] = (hn_span){start, (size_t)(at - start)};
+    }
+    HN_TRY(reserve(groups, rows, (size_t)(at - groups->encoded.data)));
+    for (size_t row = 0; row < rows; row++) {
+        groups->batch_tags[row] = tag_of(groups, groups->batch_keys[row]);
+    }
+    for (size_t row = 0; row < rows; row++) {
+        prefetch_ahead(groups, groups->batch_tags, row, rows);
+        ids[row] = find_or_add(groups, groups->batch_tags[row], groups->batch_keys[row]);
+    }
+    return HN_OK;
+}
+
+hn_status hn_groups_assign(hn_groups *groups, const hn_batch *keys, uint32_t *ids) {
+    bool matches = keys->width == groups->width;
+    for (size_t i = 0; matches && i < keys->width; i++) {
+        matches = keys->columns[i].kind == groups->kinds[i];
+    }
+    if (!matches) {
+        return hn_fail(groups->context, HN_INVALID, "a batch has the wrong key columns");
+    }
+    if (keys->rows == 0) {
+        return HN_OK;
+    }
+    if (groups->width == 0) {
+        static const uint8_t padding[HN_PADDING];
+        memset(ids, 0, keys->rows * sizeof *ids);
+        return hn_groups_intern(groups, (hn_span){padding, 0}, ids);
+    }
+    return is_lone_integer(groups) ? assign_integers(groups, keys->columns[0], keys->rows, ids)
+                                   : assign_tuples(groups, keys, ids);
+}
+
+hn_status hn_groups_intern(hn_groups *groups, hn_span key, uint32_t *id) {
+    HN_TRY(reserve(groups, 1, key.size));
+    *id = find_or_add(groups, tag_of(groups, key), key);
+    return HN_OK;
+}
+
+static hn_status damaged_key(const hn_groups *groups) {
+    return hn_fail(groups->context, HN_INVALID, "a partial count holds a damaged group key");
+}
+
+/* Interned keys came from another task, so they are checked here, where they are first read. */
+static hn_status put_tuple(const hn_groups *groups, hn_span key, hn_rows *rows) {
+    hn_span null_bits;
+    if (!hn_take_bytes(&key, null_bits_size(groups->width), &null_bits)) {
+        return damaged_key(groups);
+    }
+    for (size_t i = 0; i < groups->width; i++) {
+        uint64_t integer = 0;
+        hn_span bytes;
+        if ((null_bits.data[i / 8] >> (i % 8)) & 1) {
+            hn_rows_put_null(rows, i);
+        } else if (groups->kinds[i] == HN_COLUMN_LONG && hn_take_varint(&key, &integer)) {
+            hn_rows_put_long(rows, i, hn_unzigzag(integer));
+        } else if (groups->kinds[i] == HN_COLUMN_BYTES && hn_take_span(&key, &bytes)) {
+            HN_TRY(hn_rows_put_bytes(rows, i, bytes));
+        } else {
+            return damaged_key(groups);
+        }
+    }
+    return key.size == 0 ? HN_OK : damaged_key(groups);
+}
+
+hn_status hn_groups_put_key(const hn_groups *groups, uint32_t id, hn_rows *rows) {
+    const hn_span key = hn_groups_key(groups, id);
+    if (!is_lone_integer(groups)) {
+        return put_tuple(groups, key, rows);
+    }
+    if (key.size == 0) {
+        hn_rows_put_null(rows, 0);
+    } else if (key.size == sizeof(int64_t)) {
+        hn_rows_put_long(rows, 0, (int64_t)hn_load64(key.data));
+    } else {
+        return damaged_key(groups);
+    }
+    return HN_OK;
+}
