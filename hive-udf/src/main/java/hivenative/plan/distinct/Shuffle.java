@@ -1,0 +1,113 @@
+package hivenative.plan.distinct;
+
+import hivenative.compat.HiveApi;
+import hivenative.plan.Dag;
+import hivenative.plan.Declined;
+import hivenative.plan.Operators;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.hadoop.hive.ql.plan.BaseWork;
+import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
+import org.apache.hadoop.hive.ql.plan.ReduceWork;
+import org.apache.hadoop.hive.ql.plan.TezEdgeProperty;
+import org.apache.hadoop.hive.ql.plan.TezEdgeProperty.EdgeType;
+import org.apache.hadoop.hive.ql.plan.TezWork;
+import org.apache.hadoop.hive.ql.plan.UnionWork;
+
+/** The edge into a reducer, from one vertex or from the branches of a union. */
+final class Shuffle {
+  private final Dag dag;
+  private final TezWork graph;
+
+  /** The reducer itself, or the join that Hive has folded it into. */
+  final BaseWork consumer;
+
+  final ReduceWork reducer;
+
+  /** A producer, or the union of them. */
+  private final BaseWork source;
+
+  final List<BaseWork> producers;
+  private final TezEdgeProperty edge;
+
+  Shuffle(Dag dag, BaseWork consumer, ReduceWork reducer) throws Declined {
+    this.dag = dag;
+    this.consumer = consumer;
+    this.reducer = reducer;
+    graph = dag.graph();
+    Map<Integer, String> inputs = reducer.getTagToInput();
+    List<BaseWork> sources =
+        graph.getParents(consumer).stream()
+            .filter(parent -> inputs.containsValue(parent.getName()))
+            .collect(Collectors.toList());
+    Declined.unless(sources.size() == 1 && !reducer.getNeedsTagging(), "its input is unusual");
+    source = sources.get(0);
+    edge = graph.getEdgeProperty(source, consumer);
+    Declined.unless(
+        edge.getEdgeType() == EdgeType.SIMPLE_EDGE
+            || edge.getEdgeType() == EdgeType.CUSTOM_SIMPLE_EDGE,
+        "its input is not a plain shuffle");
+    producers = source instanceof UnionWork ? membersOf(source) : Collections.singletonList(source);
+    Declined.unless(
+        producers.stream().noneMatch(UnionWork.class::isInstance), "it reads a nested union");
+  }
+
+  private List<BaseWork> membersOf(BaseWork union) {
+    return graph.getChildren(union).stream()
+        .filter(child -> graph.getEdgeType(union, child) == EdgeType.CONTAINS)
+        .collect(Collectors.toList());
+  }
+
+  /** The descriptors of a producer's sinks into this shuffle. */
+  List<ReduceSinkDesc> sinksIn(BaseWork producer) {
+    return Operators.allIn(producer).stream()
+        .filter(operator -> operator.getConf() instanceof ReduceSinkDesc)
+        .map(operator -> (ReduceSinkDesc) operator.getConf())
+        .filter(sink -> consumer.getName().equals(sink.getOutputName()))
+        .collect(Collectors.toList());
+  }
+
+  /** Makes the reducer expect this sink's rows. Rows without a key need no sorting. */
+  void carry(ReduceSinkDesc sink) {
+    describeInput(reducer, sink);
+    if (HiveApi.list(sink, "getKeyCols").isEmpty()) {
+      edge.setEdgeType(EdgeType.CUSTOM_SIMPLE_EDGE);
+    }
+  }
+
+  static void describeInput(ReduceWork reducer, ReduceSinkDesc sink) {
+    reducer.setKeyDesc(sink.getKeySerializeInfo());
+    int tag = Math.max(0, sink.getTag());
+    reducer.setTagToValueDesc(new ArrayList<>(Collections.nCopies(tag + 1, null)));
+    reducer.getTagToValueDesc().set(tag, sink.getValueSerializeInfo());
+  }
+
+  /**
+   * Puts a new reducer between the producers and the consumer. With {@code keepDirectEdge}, the
+   * producers go on feeding the consumer too, in a union with the new reducer.
+   */
+  void insert(ReduceWork middle, boolean keepDirectEdge) {
+    graph.add(middle);
+    graph.connect(source, middle, new TezEdgeProperty(EdgeType.SIMPLE_EDGE));
+    middle.getTagToInput().put(0, source.getName());
+    graph.disconnect(source, consumer);
+
+    BaseWork newSource = middle;
+    if (keepDirectEdge) {
+      newSource = new UnionWork(dag.newVertexName("Union"));
+      graph.add(newSource);
+      graph.connect(newSource, middle, new TezEdgeProperty(EdgeType.CONTAINS));
+      for (BaseWork producer : producers) {
+        graph.connect(newSource, producer, new TezEdgeProperty(EdgeType.CONTAINS));
+      }
+    }
+    graph.connect(newSource, consumer, edge);
+    String newName = newSource.getName();
+    reducer
+        .getTagToInput()
+        .replaceAll((tag, name) -> name.equals(source.getName()) ? newName : name);
+  }
+}
