@@ -6,6 +6,18 @@ set -euo pipefail
 source "$(dirname "$0")/common.sh"
 : "${runtime:?}" "${port:?}" "${heap:?}" "${java:?}" "${yarn:?}"
 
+# Hive ships to its tasks whichever jar holds DagUtils, and Tez's local mode copies that jar again
+# for every task: 40 MB and a third of a second, which a cluster pays once a node. Local tasks
+# already have the server's class path, so that class gets a small jar of its own.
+make_stand_in_jar() (
+    local folder=org/apache/hadoop/hive/ql/exec/tez
+    rm -rf stand-in
+    mkdir stand-in
+    cd stand-in
+    "$JAVA_HOME/bin/jar" xf "$(cut -d: -f1 "$CACHE/$runtime.classpath")" "$folder/DagUtils.class"
+    "$JAVA_HOME/bin/jar" cf hive-exec.jar "$folder"
+)
+
 # Becomes the server's JVM.
 direct() {
     local options main=(org.apache.hive.service.server.HiveServer2)
@@ -18,6 +30,10 @@ direct() {
         main=("$ROOT/tests/harness/EmbeddedDriver.java" "$port")
     fi
     CLASSPATH=$PWD/conf:$(<"$CACHE/$runtime.classpath")${LOCAL_HIVE_CLASSPATH:+:$LOCAL_HIVE_CLASSPATH}
+    if [[ $yarn == false && $runtime == hive-[34].* ]]; then
+        make_stand_in_jar
+        CLASSPATH=$PWD/stand-in/hive-exec.jar:$CLASSPATH
+    fi
     export CLASSPATH
     # The parallel collector is the one that Tez gives its tasks on a cluster.
     exec "$JAVA_HOME/bin/java" "-Xmx$heap" -XX:+UseParallelGC "-Djava.io.tmpdir=$PWD/tmp" \
