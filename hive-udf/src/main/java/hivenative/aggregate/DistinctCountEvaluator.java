@@ -36,6 +36,7 @@ public final class DistinctCountEvaluator extends SetEvaluator {
       List<PTFExpressionDef> parameters,
       ObjectInspector output,
       boolean nullsLast) {
-    return new GrowingWindow(this, frame, partition, parameters, output, nullsLast);
+    return new GrowingWindow(
+        this, getNewAggregationBuffer(), frame, partition, parameters, output, nullsLast);
   }
 }

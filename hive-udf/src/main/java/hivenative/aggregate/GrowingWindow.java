@@ -8,6 +8,7 @@ import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.parse.LeadLagInfo;
 import org.apache.hadoop.hive.ql.plan.ptf.PTFExpressionDef;
 import org.apache.hadoop.hive.ql.plan.ptf.WindowFrameDef;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFEvaluator;
 import org.apache.hadoop.hive.ql.udf.ptf.BasePartitionEvaluator;
 import org.apache.hadoop.hive.ql.udf.ptf.PTFRangeUtil;
 import org.apache.hadoop.hive.ql.udf.ptf.Range;
@@ -17,27 +18,31 @@ import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
  * Evaluates every frame of a window in one buffer. A frame that starts where the last one did only
  * adds its new rows, so a running count takes linear time.
  */
-final class GrowingWindow extends BasePartitionEvaluator {
-  private final SetBuffer buffer = new SetBuffer();
+@SuppressWarnings("deprecation") // AggregationBuffer is in every signature.
+public final class GrowingWindow extends BasePartitionEvaluator {
+  private final GenericUDAFEvaluator.AggregationBuffer buffer;
 
   /** The rows of the partition that the buffer holds. */
   private int start;
 
   private int end;
 
-  GrowingWindow(
-      SetEvaluator evaluator,
+  /** {@code buffer} is the evaluator's, and must outlast a call of {@code terminate}. */
+  public GrowingWindow(
+      GenericUDAFEvaluator evaluator,
+      GenericUDAFEvaluator.AggregationBuffer buffer,
       WindowFrameDef frame,
       PTFPartition partition,
       List<PTFExpressionDef> parameters,
       ObjectInspector output,
       boolean nullsLast) {
     super(evaluator, frame, partition, parameters, output, nullsLast);
+    this.buffer = buffer;
   }
 
   @Override
   public Object getPartitionAgg() throws HiveException {
-    buffer.reset();
+    wrappedEvaluator.reset(buffer);
     return add(partition.iterator(), null);
   }
 
@@ -47,7 +52,7 @@ final class GrowingWindow extends BasePartitionEvaluator {
     // lead() and lag() in an argument see only the rows that are being added.
     boolean looksAround = leadLag != null && leadLag.getLeadLagExprs() != null;
     if (row == 0 || looksAround || frame.getStart() != start || frame.getEnd() < end) {
-      buffer.reset();
+      wrappedEvaluator.reset(buffer);
       start = frame.getStart();
       end = start;
     }

@@ -12,6 +12,7 @@ import org.apache.hadoop.hive.ql.exec.vector.DecimalColumnVector;
 import org.apache.hadoop.hive.serde2.io.HiveDecimalWritable;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.HiveDecimalObjectInspector;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 
 /**
  * DECIMAL as a byte for its scale, then its digits in the shortest two's complement, with the
@@ -59,11 +60,32 @@ final class DecimalCodec extends BytesCodec {
     }
   }
 
+  private static HiveDecimalWritable decode(Column from, int row) {
+    int start = from.start(row);
+    int end = start + from.length(row);
+    byte[] bytes = from.bytes();
+    HiveDecimalWritable value = new HiveDecimalWritable();
+    if (end - start - 1 < Long.BYTES) {
+      value.setFromLongAndScale(readShortest(bytes, start + 1, end), bytes[start]);
+    } else {
+      BigInteger digits = new BigInteger(Arrays.copyOfRange(bytes, start + 1, end));
+      value.set(HiveDecimal.create(digits, bytes[start]));
+    }
+    return value;
+  }
+
   @Override
   public void writeVector(Column from, int row, ColumnVector into) {
-    int start = from.start(row);
-    byte[] digits = Arrays.copyOfRange(from.bytes(), start + 1, start + from.length(row));
-    ((DecimalColumnVector) into)
-        .vector[row].set(HiveDecimal.create(new BigInteger(digits), from.bytes()[start]));
+    if (into instanceof Decimal64ColumnVector) {
+      Decimal64ColumnVector scaled = (Decimal64ColumnVector) into;
+      scaled.vector[row] = decode(from, row).serialize64(scaled.scale);
+    } else {
+      ((DecimalColumnVector) into).vector[row].set(decode(from, row));
+    }
+  }
+
+  @Override
+  public Object toWritable(Column from, int row, TypeInfo type) {
+    return decode(from, row);
   }
 }

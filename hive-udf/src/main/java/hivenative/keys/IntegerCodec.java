@@ -5,9 +5,17 @@ import org.apache.hadoop.hive.common.type.Date;
 import org.apache.hadoop.hive.common.type.HiveIntervalYearMonth;
 import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.LongColumnVector;
+import org.apache.hadoop.hive.serde2.io.ByteWritable;
+import org.apache.hadoop.hive.serde2.io.DateWritableV2;
+import org.apache.hadoop.hive.serde2.io.HiveIntervalYearMonthWritable;
+import org.apache.hadoop.hive.serde2.io.ShortWritable;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorUtils;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.apache.hadoop.io.BooleanWritable;
+import org.apache.hadoop.io.IntWritable;
+import org.apache.hadoop.io.LongWritable;
 
 /** Integers as themselves, booleans as 0 and 1, dates as days since 1970, intervals as months. */
 final class IntegerCodec extends LongCodec {
@@ -86,5 +94,30 @@ final class IntegerCodec extends LongCodec {
   @Override
   public void writeVector(Column from, int row, ColumnVector into) {
     ((LongColumnVector) into).vector[row] = from.getLong(row);
+  }
+
+  @Override
+  @SuppressWarnings("deprecation") // Hive 2.3 has no other class for a date.
+  public Object toWritable(Column from, int row, TypeInfo type) {
+    long value = from.getLong(row);
+    switch (category) {
+      case BOOLEAN:
+        return new BooleanWritable(value != 0);
+      case BYTE:
+        return new ByteWritable((byte) value);
+      case SHORT:
+        return new ShortWritable((short) value);
+      case INT:
+        return new IntWritable((int) value);
+      case DATE:
+        if (usesJdkTimes(type)) {
+          return new org.apache.hadoop.hive.serde2.io.DateWritable((int) value);
+        }
+        return new DateWritableV2((int) value);
+      case INTERVAL_YEAR_MONTH:
+        return new HiveIntervalYearMonthWritable(new HiveIntervalYearMonth((int) value));
+      default:
+        return new LongWritable(value);
+    }
   }
 }

@@ -53,6 +53,11 @@ public abstract class KeyCodec {
     }
   }
 
+  /** For values that a kernel gives back. Unlike a nested key, every one can be read again. */
+  public static KeyCodec ofCarried(TypeInfo type) {
+    return type instanceof PrimitiveTypeInfo ? of(type) : new SerializedCodec(type);
+  }
+
   /** A column of the kind that this codec fills. */
   public abstract Column newColumn();
 
@@ -62,8 +67,17 @@ public abstract class KeyCodec {
   /** Fills a cleared column. Returns how many rows it took: fewer than all only if it is full. */
   public abstract int readVector(ColumnVector vector, Rows rows, Column into);
 
-  /** Puts a value that is not NULL back, at the same row of a vector. Primitive types only. */
+  /** Puts a value that is not NULL back, at the same row of a vector. Not for nested keys. */
   public abstract void writeVector(Column from, int row, ColumnVector into);
+
+  /** A value that is not NULL as a new Writable of the codec's type. Not for nested keys. */
+  public abstract Object toWritable(Column from, int row, TypeInfo type);
+
+  /** Hive 2.3, and so Spark, have other classes for dates and timestamps than later versions. */
+  static boolean usesJdkTimes(TypeInfo type) {
+    return java.util.Date.class.isAssignableFrom(
+        ((PrimitiveTypeInfo) type).getPrimitiveJavaClass());
+  }
 
   /** Writes a value that is not null as part of another, so that its end can be told. */
   abstract void writeNested(Object value, ObjectInspector inspector, ByteWriter out);

@@ -4,6 +4,7 @@ import hivenative.kernel.Column;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentTypeException;
+import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.HiveDecimalObjectInspector;
@@ -19,11 +20,20 @@ public final class KeyColumns {
 
   /** One column for each type. */
   public KeyColumns(List<TypeInfo> types) {
-    codecs = types.stream().map(KeyCodec::of).toArray(KeyCodec[]::new);
+    this(types.stream().map(KeyCodec::of).toArray(KeyCodec[]::new));
+  }
+
+  private KeyColumns(KeyCodec[] codecs) {
+    this.codecs = codecs;
     columns = new Column[codecs.length];
     for (int i = 0; i < columns.length; i++) {
       columns[i] = codecs[i].newColumn();
     }
+  }
+
+  /** For values that a kernel gives back: see {@link KeyCodec#ofCarried}. */
+  public static KeyColumns carrying(List<TypeInfo> types) {
+    return new KeyColumns(types.stream().map(KeyCodec::ofCarried).toArray(KeyCodec[]::new));
   }
 
   /** The types of a function's arguments from {@code first} on; refuses any that is no key. */
@@ -42,7 +52,7 @@ public final class KeyColumns {
   }
 
   /** Hive has two more ways to say NULL: a void value, and a decimal too large for its type. */
-  static boolean isNull(Object value, ObjectInspector inspector) {
+  public static boolean isNull(Object value, ObjectInspector inspector) {
     return value == null
         || inspector instanceof VoidObjectInspector
         || (inspector instanceof HiveDecimalObjectInspector
@@ -57,6 +67,25 @@ public final class KeyColumns {
   /** How many rows it holds. */
   public int rows() {
     return rows;
+  }
+
+  /** A value as a new Writable of its column's type, or null. */
+  public Object get(int column, int row, TypeInfo type) {
+    return columns[column].isNull(row)
+        ? null
+        : codecs[column].toWritable(columns[column], row, type);
+  }
+
+  /** Puts a column's first rows in a vector that has been reset. Strings stay borrowed. */
+  public void store(int column, int count, ColumnVector into) {
+    for (int row = 0; row < count; row++) {
+      if (columns[column].isNull(row)) {
+        into.noNulls = false;
+        into.isNull[row] = true;
+      } else {
+        codecs[column].writeVector(columns[column], row, into);
+      }
+    }
   }
 
   /** Starts a new batch. */

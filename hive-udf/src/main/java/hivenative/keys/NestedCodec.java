@@ -9,9 +9,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
-import org.apache.hadoop.hive.ql.exec.vector.VectorExtractRow;
-import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
-import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.serde2.objectinspector.ListObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.MapObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
@@ -112,7 +109,7 @@ final class NestedCodec extends BytesCodec {
     if (vectorObjects == null) {
       vectorObjects = new VectorObjects(type);
     }
-    putObject(vectorObjects.get(vector, index), vectorObjects.inspector, out);
+    putObject(vectorObjects.get(vector, index), vectorObjects.inspector(), out);
   }
 
   @Override
@@ -120,26 +117,8 @@ final class NestedCodec extends BytesCodec {
     throw new UnsupportedOperationException(type.getTypeName() + " cannot be read back from a key");
   }
 
-  /** Turns a vector's values into objects, so that the encoding above is the only one. */
-  private static final class VectorObjects {
-    private final ObjectInspector inspector;
-    private final VectorExtractRow extractor = new VectorExtractRow();
-    private final VectorizedRowBatch batch = new VectorizedRowBatch(1);
-
-    VectorObjects(TypeInfo type) {
-      inspector = TypeInfoUtils.getStandardWritableObjectInspectorFromTypeInfo(type);
-      try {
-        extractor.init(new TypeInfo[] {type}, new int[] {0});
-      } catch (HiveException e) {
-        throw new IllegalArgumentException(type.getTypeName() + " cannot be a key", e);
-      }
-    }
-
-    Object get(ColumnVector vector, int index) {
-      Object[] row = new Object[1];
-      batch.cols[0] = vector;
-      extractor.extractRow(batch, index, row);
-      return row[0];
-    }
+  @Override
+  public Object toWritable(Column from, int row, TypeInfo wanted) {
+    throw new UnsupportedOperationException(type.getTypeName() + " cannot be read back from a key");
   }
 }

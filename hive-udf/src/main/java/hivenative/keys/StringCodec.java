@@ -2,12 +2,21 @@ package hivenative.keys;
 
 import hivenative.kernel.ByteWriter;
 import hivenative.kernel.Column;
+import java.util.Arrays;
 import org.apache.hadoop.hive.ql.exec.vector.BytesColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
 import org.apache.hadoop.hive.serde2.io.HiveBaseCharWritable;
+import org.apache.hadoop.hive.serde2.io.HiveCharWritable;
+import org.apache.hadoop.hive.serde2.io.HiveVarcharWritable;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
+import org.apache.hadoop.hive.serde2.typeinfo.CharTypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
+import org.apache.hadoop.hive.serde2.typeinfo.VarcharTypeInfo;
 import org.apache.hadoop.io.BinaryComparable;
+import org.apache.hadoop.io.BytesWritable;
+import org.apache.hadoop.io.Text;
 
 /** STRING, VARCHAR and BINARY as their bytes; CHAR without its trailing spaces. */
 final class StringCodec extends BytesCodec {
@@ -96,5 +105,26 @@ final class StringCodec extends BytesCodec {
   @Override
   public void writeVector(Column from, int row, ColumnVector into) {
     ((BytesColumnVector) into).setRef(row, from.bytes(), from.start(row), from.length(row));
+  }
+
+  @Override
+  public Object toWritable(Column from, int row, TypeInfo type) {
+    int start = from.start(row);
+    if (type.equals(TypeInfoFactory.binaryTypeInfo)) {
+      return new BytesWritable(Arrays.copyOfRange(from.bytes(), start, start + from.length(row)));
+    }
+    Text text = new Text();
+    text.set(from.bytes(), start, from.length(row));
+    if (type instanceof CharTypeInfo) {
+      HiveCharWritable chars = new HiveCharWritable();
+      chars.set(text.toString(), ((CharTypeInfo) type).getLength());
+      return chars;
+    }
+    if (type instanceof VarcharTypeInfo) {
+      HiveVarcharWritable chars = new HiveVarcharWritable();
+      chars.getTextValue().set(text);
+      return chars;
+    }
+    return text;
   }
 }

@@ -8,8 +8,14 @@ import org.apache.hadoop.hive.common.type.TimestampTZ;
 import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.IntervalDayTimeColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.TimestampColumnVector;
+import org.apache.hadoop.hive.serde2.io.HiveIntervalDayTimeWritable;
+import org.apache.hadoop.hive.serde2.io.TimestampLocalTZWritable;
+import org.apache.hadoop.hive.serde2.io.TimestampWritableV2;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
+import org.apache.hadoop.hive.serde2.typeinfo.TimestampLocalTZTypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 
 /**
  * Timestamps and day-time intervals as a mark and a number in the shortest two's complement: 0 and
@@ -21,6 +27,9 @@ final class TimeCodec extends BytesCodec {
   private static final int NANOS_PER_MILLI = 1_000_000;
   private static final int NANOS_PER_SECOND = 1_000_000_000;
   private static final long LARGEST_SECONDS_AS_MILLIS = Long.MAX_VALUE / MILLIS_PER_SECOND - 1;
+
+  private long decodedSeconds;
+  private int decodedNanos;
 
   private static void put(long wholeSeconds, int signedNanos, ByteWriter out) {
     long seconds = wholeSeconds + Math.floorDiv(signedNanos, NANOS_PER_SECOND);
@@ -67,27 +76,54 @@ final class TimeCodec extends BytesCodec {
     }
   }
 
-  @Override
-  public void writeVector(Column from, int row, ColumnVector into) {
+  /** Sets {@link #decodedSeconds} and {@link #decodedNanos}. */
+  private void decode(Column from, int row) {
     byte[] bytes = from.bytes();
     int start = from.start(row) + 1;
     int end = from.start(row) + from.length(row);
-    long seconds;
-    int nanos;
     if (bytes[start - 1] == 0) {
       long millis = readShortest(bytes, start, end);
-      seconds = secondsOf(millis);
-      nanos = (int) (millis - seconds * MILLIS_PER_SECOND) * NANOS_PER_MILLI;
+      decodedSeconds = secondsOf(millis);
+      decodedNanos = (int) (millis - decodedSeconds * MILLIS_PER_SECOND) * NANOS_PER_MILLI;
     } else {
-      nanos = (int) readShortest(bytes, start, start + Integer.BYTES);
-      seconds = readShortest(bytes, start + Integer.BYTES, end);
+      decodedNanos = (int) readShortest(bytes, start, start + Integer.BYTES);
+      decodedSeconds = readShortest(bytes, start + Integer.BYTES, end);
     }
+  }
+
+  private long decodedMillis() {
+    return decodedSeconds * MILLIS_PER_SECOND + decodedNanos / NANOS_PER_MILLI;
+  }
+
+  @Override
+  public void writeVector(Column from, int row, ColumnVector into) {
+    decode(from, row);
     if (into instanceof TimestampColumnVector) {
-      ((TimestampColumnVector) into).time[row] =
-          seconds * MILLIS_PER_SECOND + nanos / NANOS_PER_MILLI;
-      ((TimestampColumnVector) into).nanos[row] = nanos;
+      ((TimestampColumnVector) into).time[row] = decodedMillis();
+      ((TimestampColumnVector) into).nanos[row] = decodedNanos;
     } else {
-      ((IntervalDayTimeColumnVector) into).set(row, new HiveIntervalDayTime(seconds, nanos));
+      ((IntervalDayTimeColumnVector) into)
+          .set(row, new HiveIntervalDayTime(decodedSeconds, decodedNanos));
     }
+  }
+
+  @Override
+  @SuppressWarnings("deprecation") // Hive 2.3 has no other class for a timestamp.
+  public Object toWritable(Column from, int row, TypeInfo type) {
+    decode(from, row);
+    if (type.equals(TypeInfoFactory.intervalDayTimeTypeInfo)) {
+      return new HiveIntervalDayTimeWritable(new HiveIntervalDayTime(decodedSeconds, decodedNanos));
+    }
+    if (usesJdkTimes(type)) {
+      java.sql.Timestamp instant = new java.sql.Timestamp(decodedMillis());
+      instant.setNanos(decodedNanos);
+      return new org.apache.hadoop.hive.serde2.io.TimestampWritable(instant);
+    }
+    if (type instanceof TimestampLocalTZTypeInfo) {
+      return new TimestampLocalTZWritable(
+          new TimestampTZ(
+              decodedSeconds, decodedNanos, ((TimestampLocalTZTypeInfo) type).timeZone()));
+    }
+    return new TimestampWritableV2(Timestamp.ofEpochSecond(decodedSeconds, decodedNanos));
   }
 }
