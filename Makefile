@@ -38,4 +38,4 @@ build/setup/%: $(wildcard scripts/packages/* scripts/runtimes/*)
 
 include mk/native.mk mk/java.mk mk/lint.mk mk/bench.mk
 -include thrift/build.mk
-include mk/test.mk
+include mk/dist.mk mk/test.mk

@@ -1,11 +1,12 @@
 # The demo and the benchmarks. Their programs take further options in ARGS.
 
-HIVE_CLASS_PATH := $$(<$(CACHE)/hive-4.0.1.classpath)
+TEST_JAVAC = $(JDK)/bin/javac -Xlint:all,-path,-classfile -Werror -proc:none \
+	-cp "$$(<$(CACHE)/hive-4.0.1.classpath)"
 
 # A launcher for the data generator.
 build/bench/generate: $(wildcard tests/bench/generator/*.java) | build/setup/hive-4.0.1
 	@mkdir -p $(@D) && echo "JAVAC $@"
-	$(Q)$(JDK)/bin/javac -Xlint:all,-path -Werror -proc:none -cp "$(HIVE_CLASS_PATH)" -d $(@D) $^
+	$(Q)$(TEST_JAVAC) -d $(@D) $^
 	$(Q)printf '#!/usr/bin/env bash\nexec %q -XX:+UseParallelGC -Xmx2g -cp %q:"$$(<%q)" Generate "$$@"\n' \
 		$(JDK)/bin/java $(CURDIR)/$(@D) $(CACHE)/hive-4.0.1.classpath >$@ && chmod +x $@
 
@@ -21,3 +22,13 @@ bench: $(BENCH_TOOLS) ## Hive's best plan, the scan and ours; SCALE=0.1 WORKLOAD
 .PHONY: bench-cluster
 bench-cluster: $(BENCH_TOOLS) ## large counts on YARN; SCALE=0.1 WORKLOADS='strings A 30M 300M 3B'
 	$(Q)$(PYTHON) -m bench.cluster --scale $(or $(SCALE),1) $(WORKLOADS) $(ARGS)
+
+# The objects that we ship, behind the entry points of tests/bench/kernels.
+HOST_ARCH := $(shell uname -m)
+build/bench/libkernels.so: $(patsubst %.c,build/obj/$(HOST_ARCH)/%.o,$(KERNEL_SOURCES) $(wildcard tests/bench/kernels/*.c))
+	@mkdir -p $(@D)
+	$(Q)$(call portable_cc,$(HOST_ARCH)) -shared -g -Wl,-z,defs $^ -o $@
+
+.PHONY: bench-kernels
+bench-kernels: build/bench/libkernels.so | build/setup/peers ## the kernels beside DuckDB and ClickHouse; SCALE, WORKLOADS, ARGS
+	$(Q)set -f; $(PYTHON) -m bench.kernels.driver --scale $(or $(SCALE),1) $(WORKLOADS) $(ARGS)

@@ -53,4 +53,38 @@ test-native: $(NATIVE_TESTS:%=test-native-%) ## the kernels' tests, under ASan a
 test-native-%: build/tests/sanitized/test_%
 	$(Q)$<
 
+# The same tests on the objects that we ship, with glibc 2.17, on emulated CPUs: an Arm, and an
+# x86-64 from before AVX2.
+EMULATED_CPU_x86_64 := Nehalem
+EMULATED_CPU_aarch64 := cortex-a53
+emulate = qemu-$1 -cpu $(EMULATED_CPU_$1) -L $(CACHE)/glibc-$1/$1-conda-linux-gnu/sysroot \
+	-E LD_LIBRARY_PATH=/lib64
+exchange = $(call emulate,$1) build/tests/$1/exchange
+CMOCKA_FLAGS := -w -O1 -fno-sanitize=undefined -D_GNU_SOURCE -I$(CACHE)/cmocka/include \
+	$(patsubst %,-DHAVE_%,SIGNAL_H INTTYPES_H STRINGS_H MALLOC_H SIGLONGJMP STRSIGNAL)
+
+define emulation_rules
+build/obj/$1/tests/%.o: NATIVE_FLAGS += -Itests/native
+
+build/obj/$1/cmocka.o: | build/setup/old-glibc
+	@mkdir -p $$(@D)
+	$(Q)$(call portable_cc,$1) $(CMOCKA_FLAGS) -c $(CACHE)/cmocka/src/cmocka.c -o $$@
+
+build/tests/$1/%: build/obj/$1/tests/native/%.o build/obj/$1/cmocka.o \
+		$(NATIVE_TEST_SHARED:%.c=build/obj/$1/%.o)
+	@mkdir -p $$(@D)
+	$(Q)$(call portable_cc,$1) $$^ -lm -pthread -o $$@
+
+test-$1-%: build/tests/$1/test_% | $(SETUP_TEST)
+	$(Q)$(call emulate,$1) $$<
+endef
+$(foreach arch,x86_64 aarch64,$(eval $(call emulation_rules,$(arch))))
+
+.PHONY: test-emulated test-exchange
+test-exchange: build/tests/x86_64/exchange build/tests/aarch64/exchange | $(SETUP_TEST)
+	$(Q)$(call exchange,x86_64) write | $(call exchange,aarch64) read
+	$(Q)$(call exchange,aarch64) write | $(call exchange,x86_64) read
+
+test-emulated: test-exchange $(NATIVE_TESTS:%=test-x86_64-%) $(NATIVE_TESTS:%=test-aarch64-%) ## the kernels' tests on Arm and without AVX2, under qemu
+
 -include $(call files_under,build/obj,*.d)

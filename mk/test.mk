@@ -4,6 +4,20 @@
 test-e2e: build/hive-native.sql $(BENCH_TOOLS) | $(SETUP_TEST) ## tests on a real HiveServer2; ARGS go to pytest
 	$(Q)$(PYTEST) $(or $(ARGS),tests/e2e)
 
+.PHONY: test-engines test-yarn test-release
+test-engines: all $(BENCH_TOOLS) | $(SETUP_TEST) ## the jar on other Hives and on Spark; ARGS='-k 3.1.3'
+	$(Q)$(PYTEST) tests/compat $(ARGS)
+
+# The authorizer and the hook of the site in test_rollout.py.
+build/site/.compiled: $(wildcard tests/yarn/site/*.java) | build/setup/hive-4.0.1
+	$(Q)$(TEST_JAVAC) --release 8 -d $(@D) $^ && touch $@
+
+test-yarn: all $(BENCH_TOOLS) build/site/.compiled | $(SETUP_TEST) ## large counts and a site-wide roll-out, on YARN
+	$(Q)$(PYTEST) tests/yarn $(ARGS)
+
+test-release: dist $(BENCH_TOOLS) | $(SETUP_TEST) ## the binaries, the archive and `make install`
+	$(Q)$(PYTEST) tests/release $(ARGS)
+
 # `make test` runs these side by side on two cores, so the longest come first.
 CHECKS := test-e2e $(if $(wildcard thrift/build.mk),test-tune lint-tune) test-java test-native lint
 

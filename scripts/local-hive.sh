@@ -134,6 +134,7 @@ start() {
     choose_runtime
     parts=(build "$runtime")
     [[ $java == 17 ]] || parts+=(java8)
+    [[ $version != 4.0.1 ]] || parts+=(metastore)
     [[ $yarn == false ]] || parts+=(yarn)
     "$ROOT/scripts/setup.sh" "${parts[@]}"
     [[ $isolation == direct ]] || "${UNSHARE[@]}" true ||
@@ -141,6 +142,7 @@ start() {
     ! server_pid >/dev/null || die "a server is already running in $dir"
     ! listening "$port" || die "port $port is in use; choose another with --port"
     mkdir -p "$dir"/{conf,tmp}
+    [[ $version != 4.0.1 || -d $dir/metastore ]] || cp -r "$CACHE/metastore/metastore" "$dir"
     write_settings
     launch
     await_server

@@ -14,6 +14,8 @@ sudo unless you are root), Maven artifacts into ~/.m2, and all else into $CACHE.
   test          linters, test libraries, qemu-user and the Python client
   peers         DuckDB and ClickHouse, for the kernel benchmarks
   java8         JDK 8 from conda-forge, unless JAVA8_HOME names one
+  metastore     an empty Derby metastore for Hive 4.0.1
+  old-glibc     glibc 2.17 for both architectures from conda-forge, and cmocka's source
   spark-VERSION Spark's jars and their class path
   NAME          a class path: any NAME.xml of scripts/runtimes, such as hive-4.0.1
 EOF
@@ -69,14 +71,38 @@ python_packages() {
     once "pip-$1" "$list" -- pip_install "$list"
 }
 
-install_java8() {
+# conda_install FOLDER PLATFORM PACKAGE
+conda_install() {
     local conda
     conda=$(command -v micromamba mamba conda | head -n 1) || true
-    [[ -n $conda ]] ||
-        die "JDK 8 is needed here: set JAVA8_HOME, or install micromamba so that it can be fetched"
-    say "installing JDK 8 from conda-forge into $CACHE/jdk-8"
-    "$conda" create --yes --quiet --prefix "$CACHE/jdk-8" --override-channels \
-        --channel conda-forge openjdk=8.0.412 >/dev/null
+    [[ -n $conda ]] || die "$3 comes from conda-forge: install micromamba, mamba or conda first"
+    say "installing $3 from conda-forge into $CACHE/$1"
+    CONDA_SUBDIR=$2 "$conda" create --yes --quiet --prefix "$CACHE/$1" --override-channels \
+        --channel conda-forge "$3" >/dev/null
+}
+
+# No package has cmocka built for an old glibc, so the emulated tests compile it. The package lists
+# for this stay in the cache, apart from the system's.
+fetch_cmocka_source() (
+    local apt
+    say "fetching the source package of cmocka into $CACHE/cmocka"
+    rm -rf "$CACHE/cmocka"
+    mkdir -p "$CACHE"/cmocka/apt/{lists/partial,none}
+    cd "$CACHE/cmocka/apt"
+    apt=(apt-get -qq -o "Dir::Etc::SourceList=$PWD/sources.list" -o "Dir::Etc::SourceParts=$PWD/none"
+        -o "Dir::State::Lists=$PWD/lists" -o "Dir::Cache=$PWD" -o "APT::Sandbox::User=$(id -un)")
+    apt-cache madison libcmocka-dev |
+        awk '$NF == "Packages" { sub("/", " ", $6); print "deb-src", $5, $6; exit }' >sources.list
+    "${apt[@]}" update
+    "${apt[@]}" source --download-only cmocka
+    tar -xf cmocka_*.orig.tar.?z -C .. --strip-components=1
+    rm -r "$PWD"
+)
+
+install_old_glibc() {
+    conda_install glibc-x86_64 linux-64 sysroot_linux-64=2.17
+    conda_install glibc-aarch64 linux-aarch64 sysroot_linux-aarch64=2.17
+    fetch_cmocka_source
 }
 
 # Hive's own jar must win over the copies of its classes, and reload4j must only fill the gaps of
@@ -87,7 +113,7 @@ resolve_class_path() {
     JAVA_HOME=$(java_home 17) mvn --batch-mode --quiet --file "$ROOT/scripts/runtimes/$1.xml" \
         org.apache.maven.plugins:maven-dependency-plugin:3.6.1:build-classpath \
         -Dmdep.outputFile="$target.new" >&2
-    jars=$(tr : '\n' <"$target.new" | grep '\.jar$')
+    jars=$(tr : '\n' <"$target.new" | grep -v '\.pom$')
     awk '{ print (/\/hive-exec-/ ? 0 : /\/reload4j-/ ? 2 : 1), $0 }' <<<"$jars" |
         sort -s -k1,1 | cut -d' ' -f2- | paste -sd: >"$target.new"
     mv "$target.new" "$target"
@@ -105,6 +131,20 @@ install_spark() {
     printf '%s\n' "$home"/*.jar | paste -sd: >"$CACHE/$1.classpath"
 }
 
+# An empty metastore for each new Hive 4.0.1 to copy. Unlike the one that DataNucleus would make, it
+# has the tables for transactions and for the column statistics of partitions.
+create_metastore() (
+    resolve_class_path metastore
+    rm -rf "$CACHE/metastore"
+    mkdir "$CACHE/metastore"
+    cd "$CACHE/metastore"
+    tar -xOf "$(tr : '\n' <../metastore.classpath | grep '\.tar\.gz$')" \
+        --wildcards '*/derby/hive-schema-4.0.0.derby.sql' >schema.sql
+    "$(java_home 17)/bin/java" -cp "$(<../metastore.classpath)" \
+        '-Dij.database=jdbc:derby:metastore;create=true' org.apache.derby.tools.ij schema.sql >ij.log
+    ! grep -E '^(ij> )?ERROR' ij.log >&2
+)
+
 set_up() {
     local poms=$ROOT/scripts/runtimes
     case $1 in
@@ -113,7 +153,12 @@ set_up() {
         python_packages "$1"
         ;;
     peers) python_packages "$1" ;;
-    java8) java_home 8 >/dev/null || once java8 /dev/null -- install_java8 ;;
+    java8)
+        java_home 8 >/dev/null || once conda-java8 /dev/null -- \
+            conda_install jdk-8 "linux-$(uname -m | sed s/x86_//)" openjdk=8.0.412
+        ;;
+    metastore) once maven-metastore "$poms/metastore.xml" -- create_metastore ;;
+    old-glibc) once conda-glibc /dev/null -- install_old_glibc ;;
     spark-*) once "$1" /dev/null -- install_spark "$1" ;;
     *)
         [[ -f $poms/$1.xml ]] || die "unknown part '$1'; see --help"

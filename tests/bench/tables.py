@@ -104,15 +104,14 @@ def converted_files(session: Session, table: Table) -> Path:
     return cached(table, "", write)
 
 
-def create(session: Session, table: Table, folder: Path | None, partitions: str = "") -> None:
+def create(session: Session, table: Table, folder: Path, partitions: str = "") -> None:
     """The table is external, so dropping it keeps its files."""
     columns = ", ".join(f"`{column.name}` {column.type}" for column in table.columns)
     session.sql(f"DROP TABLE IF EXISTS {table.name}")
     session.sql(
         f"CREATE EXTERNAL TABLE {table.name} ({columns})"
         + (f" PARTITIONED BY ({partitions})" if partitions else "")
-        + f" STORED AS {table.format}"
-        + (f" LOCATION {quoted(folder)}" if folder else "")
+        + f" STORED AS {table.format} LOCATION {quoted(folder)}"
     )
 
 
@@ -125,13 +124,13 @@ def load(session: Session, table: Table) -> None:
     partitions = ""
     if table.monthly:
         partitions = "PARTITION (`year`, `month`)"
-        create(session, table, None, "`year` INT, `month` INT")
+        create(session, table, DATA / "empty", "`year` INT, `month` INT")
         november = orc_files(replace(table, rows=table.rows // 100, files=1), "november")
         add_partition(session, table, "`year` = 2020, `month` = 11", november)
         add_partition(session, table, "`year` = 2020, `month` = 12", orc_files(table))
     elif table.copies > 1:
         partitions = "PARTITION (copy)"
-        create(session, table, None, "copy INT")
+        create(session, table, linked_files(table), "copy INT")
         for folder in linked_files(table).iterdir():
             add_partition(session, table, folder.name, folder)
     elif table.format == "ORC":

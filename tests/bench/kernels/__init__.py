@@ -1,0 +1,1 @@
+"""The kernels beside DuckDB and ClickHouse."""

@@ -1,0 +1,146 @@
+"""The one jar on each other engine, with that engine's own built-ins as the oracle."""
+
+import subprocess
+from dataclasses import dataclass
+
+import pytest
+
+from bench.tables import load
+from bench.workloads import IPS, headline
+from harness.embedded import EmbeddedSession
+from harness.paths import BUILD, JAR, ROOT
+from harness.server import Server, local_hive
+from harness.session import Session
+
+WORKLOADS = {workload.name: workload for workload in headline(0.001)}
+
+
+@dataclass(frozen=True)
+class Engine:
+    version: str
+    server: Server
+
+    def session(self):
+        return (EmbeddedSession if self.version == "4.1.0" else Session)(self.server.port)
+
+
+JAVA = {"3.1.3": 8, "4.1.0": 17, "2.3.10": 8, "spark-3.5.6": 8, "spark-4.0.1": 17}
+ON_TEZ = ("3.1.3", "4.1.0")
+
+
+@pytest.fixture(scope="module", params=JAVA)
+def engine(request):
+    options = ["--version", request.param, "--java", str(JAVA[request.param])]
+    with local_hive(f"compat-{request.param}", options) as server:
+        yield Engine(request.param, server)
+
+
+@pytest.fixture(scope="module")
+def functions(engine):
+    with engine.session() as session:
+        for table in (*WORKLOADS["A"].tables, *WORKLOADS["B"].tables):
+            load(session, table)
+        yield session.add_functions()
+
+
+@pytest.fixture(scope="module")
+def hooked(engine, functions):
+    with engine.session() as session:
+        if not engine.version.startswith("spark"):  # Its sessions share their functions.
+            session.add_functions()
+        yield session.add_hook()
+
+
+def texts(rows):
+    return [tuple(map(str, row)) for row in rows]
+
+
+def test_version(functions):
+    version = (ROOT / "VERSION").read_text().strip()
+    assert functions.value("SELECT native_version()").startswith(f"hive-native {version} (linux-")
+
+
+def test_workload_a_in_buckets(functions):
+    buckets = f"SELECT native_distinct_count(ip) AS n FROM {IPS} GROUP BY native_bucket(8, ip)"
+    expected = functions.value(WORKLOADS["A"].query)
+    assert functions.value(f"SELECT sum(n) FROM ({buckets}) buckets") == expected
+    assert int(expected) > 10_000
+
+
+def test_more_groups_than_spark_keeps_in_memory(functions):
+    query = "SELECT city, {0}uid), {0}chan, `day`), count(*) FROM events GROUP BY city"
+    expected = functions.rows(query.format("count(DISTINCT "))
+    assert functions.rows(query.format("native_distinct_count(")) == expected
+    assert len(expected) == 300
+
+
+def test_no_rows_count_as_zero(functions):
+    query = "SELECT native_distinct_count(uid) FROM events WHERE chan + 1 < 0"
+    assert texts(functions.sql(query)) == [("0",)]
+
+
+def test_windows(functions):
+    rows = functions.sql(
+        "SELECT i, native_distinct_count(x) OVER (ORDER BY i),"
+        " native_distinct_count(x) OVER (ORDER BY i ROWS BETWEEN 1 PRECEDING AND CURRENT ROW)"
+        " FROM (SELECT posexplode(array('a', 'b', 'a', 'c')) AS (i, x)) t ORDER BY i"
+    )
+    assert texts(rows) == texts([(0, 1, 1), (1, 2, 2), (2, 2, 2), (3, 3, 2)])
+
+
+TYPED_COLUMNS = [
+    "chan > 2",
+    "CAST(chan AS TINYINT)",
+    "if(chan = 0, NULL, uid)",
+    "CAST(city / 7 AS FLOAT)",
+    "CAST(author / 3 AS DOUBLE)",
+    "CAST(city / 8 AS DECIMAL(9, 2))",
+    "CAST(uid / 1000 AS DECIMAL(30, 3))",
+    "concat('中', author)",
+    "CAST(city AS CHAR(5))",
+    "CAST(city AS VARCHAR(2))",
+    "CAST(CAST(uid AS STRING) AS BINARY)",
+    "date_add(DATE '2020-01-01', city)",
+    "CAST(concat('2020-01-01 00:00:00.', author) AS TIMESTAMP)",
+]
+
+
+@pytest.mark.parametrize("format", ["ORC", "PARQUET", "TEXTFILE"])
+def test_types(engine, functions, hooked, format):
+    table = f"typed_{format.lower()}"
+    columns = ", ".join(f"{column} AS c{i}" for i, column in enumerate(TYPED_COLUMNS))
+    source = f"SELECT {columns} FROM events WHERE `day` < 3"
+    functions.sql(f"CREATE TABLE {table} STORED AS {format} AS {source}")
+    counts = ", ".join(f"count(DISTINCT c{i})" for i in range(len(TYPED_COLUMNS)))
+    query = f"SELECT {counts} FROM {table}"
+    explicit = query.replace("count(DISTINCT ", "native_distinct_count(")
+    expected = functions.sql(query)
+    assert functions.sql(explicit) == expected
+    if engine.version in ON_TEZ:
+        assert hooked.sql(query) == expected
+        assert hooked.sql(explicit) == expected
+
+
+@pytest.mark.parametrize("name", "ACD")
+def test_hook_rewrites_on_tez_and_does_no_harm_elsewhere(engine, functions, hooked, name):
+    workload = WORKLOADS[name]
+    expected = functions.rows(workload.query)
+    if engine.version not in ON_TEZ:
+        assert hooked.rows(workload.query) == expected
+        return
+    hooked.set({"hive.explain.user": False})
+    for query in workload.query, workload.explicit:
+        plan = hooked.explain(query, "VECTORIZATION")
+        assert "native_distinct_count" in plan
+        assert "notVectorizedReason" not in plan
+        assert hooked.rows(query) == expected
+
+
+def test_hive_tune(engine, functions):
+    if engine.version == "4.1.0":
+        pytest.skip("the embedded driver has no Thrift port")
+    workload = WORKLOADS["B"]
+    flags = ["--native", "--jar", JAR, "--outputformat=csv2", "--showHeader=false"]
+    command = [BUILD / "hive-tune", "run", "-u", engine.server.url, *flags, "-e", workload.explicit]
+    output = subprocess.check_output(command, text=True)
+    assert int(output) == functions.value(workload.query)

@@ -1,0 +1,53 @@
+"""The plugin in separate, reused 1 GB container JVMs, which YARN kills past their limit."""
+
+import pytest
+
+from bench.cluster import faults, long_strings, run, workload_a
+from bench.tables import load
+from harness.cluster import local_cluster
+from harness.session import HiveError, Session
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    with local_cluster("yarn") as running:
+        yield running
+
+
+def test_counts_are_exact_within_the_containers_limit(cluster):
+    """The strings exceed the memory budget, and the last job loses a task midway."""
+    jobs = [*long_strings(0.06), *workload_a(0.1)]
+    with Session(cluster.server.port) as session:
+        for table in {table for job in jobs for table in job.tables}:
+            load(session, table)
+        hives_answer = session.sql(jobs[-1].query)
+        session.add_functions().add_hook().set({"hivenative.reducer.keys": 2_000_000})
+        kills_before = cluster.memory_kills()
+        runs = [run(cluster, session, job, kill_after=0) for job in jobs]
+    dags = cluster.history()[-len(jobs) :]
+
+    assert faults(runs, dags) == []
+    assert runs[-1].rows == hives_answer
+    assert cluster.memory_kills() == kills_before
+    for dag in dags:
+        assert 0 < max(dag.values("PEAK_NATIVE_BYTES")) < 205 * 2**20
+        shares = dag.reducer_bytes()
+        assert len(shares) > 1
+        assert max(shares) < 2 * sum(shares) / len(shares)
+
+
+def test_a_container_past_its_limit_is_killed(cluster):
+    """Without this, the test above would prove nothing about memory."""
+    with Session(cluster.server.port) as session:
+        session.set(
+            {
+                "hive.tez.java.opts": "-Xms1500m -Xmx1500m -XX:+AlwaysPreTouch",
+                "tez.am.task.max.failed.attempts": 1,
+            }
+        )
+        with pytest.raises(HiveError, match="beyond the 'PHYSICAL' memory limit"):
+            session.sql(
+                "SELECT max(reflect('java.lang.Thread', 'sleep', CAST(n AS BIGINT)))"
+                " FROM (SELECT explode(array(5000)) AS n) t"
+            )
+    assert cluster.memory_kills() > 0
