@@ -37,5 +37,4 @@ build/setup/%: $(wildcard scripts/packages/* scripts/runtimes/*)
 	@mkdir -p $(@D) && touch $@
 
 include mk/native.mk mk/java.mk mk/lint.mk mk/bench.mk
--include thrift/build.mk
-include mk/dist.mk mk/test.mk
+include thrift/build.mk mk/dist.mk mk/test.mk

@@ -5,7 +5,8 @@ test-e2e: build/hive-native.sql $(BENCH_TOOLS) | $(SETUP_TEST) ## tests on a rea
 	$(Q)$(PYTEST) $(or $(ARGS),tests/e2e)
 
 .PHONY: test-engines test-yarn test-release
-test-engines: all $(BENCH_TOOLS) | $(SETUP_TEST) ## the jar on other Hives and on Spark; ARGS='-k 3.1.3'
+ENGINES := hive-2.3.10 hive-3.1.3 hive-4.1.0 spark-3.5.6 spark-4.0.1
+test-engines: all $(BENCH_TOOLS) | $(SETUP_TEST) $(addprefix build/setup/,java8 $(ENGINES)) ## the jar on other Hives and on Spark; ARGS='-k 3.1.3'
 	$(Q)$(PYTEST) tests/compat $(ARGS)
 
 # The authorizer and the hook of the site in test_rollout.py.
@@ -19,7 +20,7 @@ test-release: dist $(BENCH_TOOLS) | $(SETUP_TEST) ## the binaries, the archive a
 	$(Q)$(PYTEST) tests/release $(ARGS)
 
 # `make test` runs these side by side on two cores, so the longest come first.
-CHECKS := test-e2e $(if $(wildcard thrift/build.mk),test-tune lint-tune) test-java test-native lint
+CHECKS := test-e2e test-tune test-engines lint lint-tune test-emulated test-java test-native
 
 # What several checks share is made before they start.
 .PHONY: test-prerequisites
@@ -29,3 +30,7 @@ test: ## everything that CI runs
 	$(Q)$(MAKE) --silent $(SETUP_TEST)
 	$(Q)$(MAKE) --jobs=2 test-prerequisites
 	$(Q)scripts/run-checks.sh $(CHECKS)
+
+.PHONY: test-all
+test-all: ## `make test`, with the cases that are too slow for CI
+	$(Q)PYTEST_ADDOPTS='-m "slow or not slow"' $(MAKE) test

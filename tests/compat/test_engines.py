@@ -74,6 +74,7 @@ def test_more_groups_than_spark_keeps_in_memory(functions):
     assert len(expected) == 300
 
 
+@pytest.mark.slow
 def test_no_rows_count_as_zero(functions):
     query = "SELECT native_distinct_count(uid) FROM events WHERE chan + 1 < 0"
     assert texts(functions.sql(query)) == [("0",)]
@@ -105,6 +106,7 @@ TYPED_COLUMNS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", ["ORC", "PARQUET", "TEXTFILE"])
 def test_types(engine, functions, hooked, format):
     table = f"typed_{format.lower()}"
@@ -121,7 +123,9 @@ def test_types(engine, functions, hooked, format):
         assert hooked.sql(explicit) == expected
 
 
-@pytest.mark.parametrize("name", "ACD")
+@pytest.mark.parametrize(
+    "name", ["D", *(pytest.param(name, marks=pytest.mark.slow) for name in "AC")]
+)
 def test_hook_rewrites_on_tez_and_does_no_harm_elsewhere(engine, functions, hooked, name):
     workload = WORKLOADS[name]
     expected = functions.rows(workload.query)

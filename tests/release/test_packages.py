@@ -82,6 +82,7 @@ def test_install_honours_prefix_and_destdir(tmp_path, run_main_job):
     run_main_job(tmp_path / "opt/tools/bin/hive-tune", "--native")
 
 
+@pytest.mark.slow
 def test_main_job_from_a_fresh_clone(tmp_path, run_main_job):
     if not (ROOT / ".git").exists():
         pytest.skip("this tree is not a git repository")

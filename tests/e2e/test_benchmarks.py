@@ -1,0 +1,57 @@
+"""The demo and the benchmarks, at a size that only shows that they work."""
+
+import os
+import re
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+
+from bench.measure import SIDES, Bench
+from bench.tables import load
+from bench.width import width
+from bench.workloads import DEFAULTS, Plan, checksum, distinct_ips, headline
+from harness.paths import ROOT
+
+
+def measure(server, database, session, workload, sides):
+    for table in workload.tables:
+        load(session, table)
+    return Bench(server.port, database, rounds=1).measure(workload, sides)
+
+
+def test_demo_runs_workload_a_vectorized(server, hooked):
+    environment = {**os.environ, "HIVE_PORT": str(server.port)}
+    command = [sys.executable, "-m", "bench.demo", "0.001"]
+    output = subprocess.check_output(command, cwd=ROOT / "tests", env=environment, text=True)
+    hives, ours = re.findall(r"([\d,]+) addresses", output)
+    assert ours == hives
+
+    hooked.sql("USE demo")
+    plan = hooked.explain(distinct_ips(0.001).query, "VECTORIZATION")
+    modes = re.findall(r"vectorized: (\w+)", plan)
+    assert "native_distinct_count" in plan
+    assert len(modes) >= 4
+    assert set(modes) == {"true"}
+
+
+def test_a_wrong_answer_is_a_fault(server, database, plain):
+    workload = headline(0.001)[1]
+    wrong = Plan("wrong", {}, "SELECT count(uid) FROM events")
+    result = measure(server, database, plain, replace(workload, plans=[DEFAULTS, wrong]), ["hive"])
+    assert "the answers differ" in result.faults()[0]
+
+
+def test_checksum_sees_values_swapped_between_rows(plain):
+    def total(rows):
+        return plain.sql(checksum(f"SELECT stack(2, {rows}) AS (g, n)", ["g", "n"]))
+
+    assert total("1, 10, 2, 20") == total("2, 20, 1, 10") != total("1, 20, 2, 10")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("workload", headline(0.001) + width(0), ids=lambda each: each.name)
+def test_every_side_gives_hives_answer(server, database, plain, workload):
+    result = measure(server, database, plain, replace(workload, plans=[DEFAULTS]), SIDES)
+    assert result.faults() == []
