@@ -1,3 +1,16 @@
 CREATE TEMPORARY FUNCTION native_version AS 'hivenative.Version';
 CREATE TEMPORARY FUNCTION native_distinct_count AS 'hivenative.DistinctCount';
 CREATE TEMPORARY FUNCTION native_bucket AS 'hivenative.Bucket';
+CREATE TEMPORARY FUNCTION native_set AS 'hivenative.SetOf';
+CREATE TEMPORARY FUNCTION native_set_empty AS 'hivenative.SetEmpty';
+CREATE TEMPORARY FUNCTION native_set_union AS 'hivenative.SetUnion';
+CREATE TEMPORARY FUNCTION native_set_intersect AS 'hivenative.SetIntersect';
+CREATE TEMPORARY FUNCTION native_set_and AS 'hivenative.SetAnd';
+CREATE TEMPORARY FUNCTION native_set_or AS 'hivenative.SetOr';
+CREATE TEMPORARY FUNCTION native_set_xor AS 'hivenative.SetXor';
+CREATE TEMPORARY FUNCTION native_set_andnot AS 'hivenative.SetAndNot';
+CREATE TEMPORARY FUNCTION native_set_count AS 'hivenative.SetCount';
+CREATE TEMPORARY FUNCTION native_set_contains AS 'hivenative.SetContains';
+CREATE TEMPORARY FUNCTION native_set_explode AS 'hivenative.SetExplode';
+CREATE TEMPORARY FUNCTION native_set_to_bitmap AS 'hivenative.SetToBitmap';
+CREATE TEMPORARY FUNCTION native_set_from_bitmap AS 'hivenative.SetFromBitmap';

@@ -2,6 +2,7 @@ package hivenative.aggregate;
 
 import hivenative.kernel.KernelException;
 import hivenative.kernel.SetStore;
+import java.util.function.ObjIntConsumer;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFEvaluator.AbstractAggregationBuffer;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFEvaluator.AggregationType;
@@ -83,6 +84,14 @@ public class SetBuffer extends AbstractAggregationBuffer {
       counted = true;
     }
     return count;
+  }
+
+  /** Hands over the store and the set's number in it, unless the buffer has never had a key. */
+  public final void read(ObjIntConsumer<SetStore> reader) throws HiveException {
+    if (inUse || packed != NO_KEYS) {
+      setIn(sets);
+      reader.accept(sets.flushed(), set);
+    }
   }
 
   /** Empties the set. */

@@ -31,7 +31,7 @@ final class MemoryBudget {
   static long bytesFor(Task task) {
     String chosen = task.setting(SETTING);
     if (chosen != null && !chosen.trim().isEmpty()) {
-      return parse(chosen.trim());
+      return megabytes(SETTING, chosen.trim(), CEILING / MB) * MB;
     }
     Configuration conf = task.conf();
     if (task.isSpark() || isLlap()) {
@@ -50,12 +50,13 @@ final class MemoryBudget {
     return container - maxHeap - collectorTables - nonHeap - JVM_RESERVE;
   }
 
-  private static long parse(String megabytes) {
-    if (!megabytes.matches("[1-9][0-9]{0,3}") || Long.parseLong(megabytes) * MB > CEILING) {
+  /** Reads the value of a setting in megabytes. */
+  static int megabytes(String setting, String value, long most) {
+    if (!value.matches("[1-9][0-9]{0,3}") || Integer.parseInt(value) > most) {
       throw new KernelException(
-          SETTING + " must be a number from 1 to " + CEILING / MB + ", not '" + megabytes + "'");
+          setting + " must be a number from 1 to " + most + ", not '" + value + "'");
     }
-    return Long.parseLong(megabytes) * MB;
+    return Integer.parseInt(value);
   }
 
   private static boolean isLlap() {

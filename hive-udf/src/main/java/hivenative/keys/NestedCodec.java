@@ -37,7 +37,7 @@ final class NestedCodec extends BytesCodec {
     }
   }
 
-  private static List<TypeInfo> memberTypes(TypeInfo type) {
+  static List<TypeInfo> memberTypes(TypeInfo type) {
     if (type instanceof ListTypeInfo) {
       return Collections.singletonList(((ListTypeInfo) type).getListElementTypeInfo());
     }

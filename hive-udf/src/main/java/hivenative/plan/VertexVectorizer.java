@@ -112,6 +112,12 @@ public final class VertexVectorizer {
     return vectorizer;
   }
 
+  /** Hive's vectorized GROUP BY holds the results of 1,024 groups at once, whatever their size. */
+  private static boolean mayFillHeap(Class<?> evaluator, Operator<?> groupBy) {
+    return evaluator.getName().startsWith("hivenative.sets.")
+        && !HiveApi.list(groupBy.getConf(), "getKeys").isEmpty();
+  }
+
   /** By class name: in a union, Hive's copy of a plan may hold another session's classes. */
   private static List<AggregationDesc> ourAggregatesIn(BaseWork vertex) {
     List<AggregationDesc> ours = new ArrayList<>();
@@ -121,6 +127,7 @@ public final class VertexVectorizer {
             HiveApi.<AggregationDesc>list(operator.getConf(), "getAggregators")) {
           Class<?> evaluator = each.getGenericUDAFEvaluator().getClass();
           if (evaluator.getName().startsWith("hivenative.")
+              && !mayFillHeap(evaluator, operator)
               && evaluator.isAnnotationPresent(VectorizedUDAFs.class)) {
             ours.add(each);
           }

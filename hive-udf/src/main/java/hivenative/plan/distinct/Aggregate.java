@@ -16,6 +16,8 @@ enum Aggregate {
   BUILT_IN_DISTINCT,
   /** {@code native_distinct_count}. */
   OUR_DISTINCT,
+  /** {@code native_set}. It needs a group's keys in one place, so it rules out buckets. */
+  OUR_SET,
   /** {@code count(*)} and {@code count(x)}, which the kernel does on the way. */
   PLAIN_COUNT,
   /** Left to Hive's own operator. */
@@ -28,6 +30,9 @@ enum Aggregate {
     String evaluator = desc.getGenericUDAFEvaluator().getClass().getName();
     if (evaluator.equals("hivenative.aggregate.DistinctCountEvaluator")) {
       return OUR_DISTINCT;
+    }
+    if (evaluator.equals("hivenative.sets.SetOfEvaluator") && !desc.getDistinct()) {
+      return OUR_SET;
     }
     if (evaluator.equals(GenericUDAFCountEvaluator.class.getName())) {
       return desc.getDistinct() ? BUILT_IN_DISTINCT : PLAIN_COUNT;
@@ -47,7 +52,12 @@ enum Aggregate {
   }
 
   boolean isDistinct() {
-    return this == BUILT_IN_DISTINCT || this == OUR_DISTINCT;
+    return this == BUILT_IN_DISTINCT || this == OUR_DISTINCT || this == OUR_SET;
+  }
+
+  /** What EXPLAIN and the log call one that we run. */
+  String displayName() {
+    return this == OUR_SET ? "native_set" : isDistinct() ? OUR_NAME : "count";
   }
 
   static List<ExprNodeDesc> parametersOf(AggregationDesc desc) {

@@ -59,10 +59,11 @@ public final class DistinctRewrite {
           .forEach(each -> kinds.add(Aggregate.of(each)));
     }
     boolean builtIn = kinds.contains(Aggregate.BUILT_IN_DISTINCT);
-    if (builtIn ? !settings.applies(Settings.DISTINCT) : !kinds.contains(Aggregate.OUR_DISTINCT)) {
+    Aggregate ours = kinds.contains(Aggregate.OUR_SET) ? Aggregate.OUR_SET : Aggregate.OUR_DISTINCT;
+    if (builtIn ? !settings.applies(Settings.DISTINCT) : !kinds.contains(ours)) {
       return;
     }
-    String subject = (builtIn ? "count(DISTINCT)" : Aggregate.OUR_NAME) + " in " + vertex.getName();
+    String subject = (builtIn ? "count(DISTINCT)" : ours.displayName()) + " in " + vertex.getName();
     try {
       GroupedCount count = new GroupedCount(dag, vertex, reducer);
       counts.add(count);

@@ -70,7 +70,8 @@ final class GroupedCount {
       exactGroups &= !type.getTypeName().matches("float|double");
     }
     Parallelism parallelism = new Parallelism(dag.conf(), feeds, kinds);
-    bucketReducers = isLast() && exactGroups ? parallelism.reducers : 0;
+    boolean divisible = isLast() && exactGroups && !kinds.contains(Aggregate.OUR_SET);
+    bucketReducers = divisible ? parallelism.reducers : 0;
     buckets = bucketReducers == 0 ? 0 : parallelism.buckets;
   }
 
@@ -99,11 +100,7 @@ final class GroupedCount {
   String text(int aggregate, Feed feed) {
     return feed.arguments.get(aggregate).stream()
         .map(ExprNodeDesc::getExprString)
-        .collect(
-            Collectors.joining(
-                ", ",
-                (kinds.get(aggregate).isDistinct() ? Aggregate.OUR_NAME : "count") + "(",
-                ")"));
+        .collect(Collectors.joining(", ", kinds.get(aggregate).displayName() + "(", ")"));
   }
 
   /** Changes the reducer, and leaves the feeds as Hive's vectorizer can take them. */
@@ -134,6 +131,10 @@ final class GroupedCount {
   private AggregationDesc mergeOf(int aggregate, ExprNodeDesc value) {
     AggregationDesc original = aggregates.get(aggregate);
     Mode mode = isLast() ? Mode.FINAL : original.getMode();
+    if (kinds.get(aggregate) == Aggregate.OUR_SET) {
+      return Aggregate.describe(
+          original.getGenericUDAFName(), original.getGenericUDAFEvaluator(), value, mode);
+    }
     if (kinds.get(aggregate) != Aggregate.OTHER) {
       return value.getTypeInfo().equals(TypeInfoFactory.binaryTypeInfo)
           ? Aggregate.describe(Aggregate.OUR_NAME, new DistinctCountEvaluator(), value, mode)
