@@ -14,7 +14,7 @@ BENCH_TOOLS := build/hive-native.jar build/bench/generate
 
 .PHONY: demo bench
 demo: $(BENCH_TOOLS) ## one query on a local Hive, without the plugin and with it
-	$(Q)$(PYTHON) -m bench.demo $(or $(SCALE),0.4)
+	$(Q)$(PYTHON) -m bench.demo $(or $(SCALE),0.25)
 
 bench: $(BENCH_TOOLS) ## Hive's best plan, the scan and ours; SCALE=0.1 WORKLOADS='A B' ARGS=--help
 	$(Q)set -f; $(PYTHON) -m bench --scale $(or $(SCALE),1) $(WORKLOADS) $(ARGS)
@@ -32,3 +32,9 @@ build/bench/libkernels.so: $(patsubst %.c,build/obj/$(HOST_ARCH)/%.o,$(KERNEL_SO
 .PHONY: bench-kernels
 bench-kernels: build/bench/libkernels.so | build/setup/peers ## the kernels beside DuckDB and ClickHouse; SCALE, WORKLOADS, ARGS
 	$(Q)set -f; $(PYTHON) -m bench.kernels.driver --scale $(or $(SCALE),1) $(WORKLOADS) $(ARGS)
+
+# The heap is resident from the start, so that any growth is of other memory.
+.PHONY: soak
+soak: $(BENCH_TOOLS) ## 1,000 queries over 100 sessions, watching the server's resources; ARGS=--help
+	$(Q)LOCAL_HIVE_JAVA_OPTS='-XX:NativeMemoryTracking=summary -Xms1500m -XX:+AlwaysPreTouch' \
+		$(PYTHON) -m bench.soak $(ARGS)

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import socket
 import subprocess
 from collections.abc import Iterator, Mapping, Sequence
@@ -55,6 +56,8 @@ def local_hive(
     command = [str(SCRIPT), "start", "--port", str(server.port), "--dir", str(server.folder)]
     for key, value in (conf or {}).items():
         command += ["--conf", f"{key}={value}"]
+    # The server has a session of its own, so only this process can pass a signal on to it.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         subprocess.run([*command, *options], check=True, stdout=subprocess.DEVNULL)
         yield server
