@@ -1,6 +1,7 @@
 /* Scripts: decoding, splitting, SET and variables. */
 #include <string.h>
 
+#include "sql/query.h"
 #include "sql/script.h"
 #include "sql/text.h"
 #include "sql/variables.h"
@@ -23,6 +24,7 @@ int LLVMFuzzerTestOneInput(const guint8 *data, size_t size) {
         g_autofree char *key = NULL;
         g_autofree char *value = NULL;
         g_assert(sql_parse_set(statement->text, &key, &value) == (key != NULL));
+        g_free(sql_query_part(statement->text));
         g_free(variables_expand(statement->text, look_up, NULL, NULL));
     }
     return 0;

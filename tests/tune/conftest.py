@@ -6,9 +6,8 @@ from cli import DATA, tune
 from harness.server import local_hive, warm_or_local_hive
 
 SITE = {
+    "hive.security.authorization.sqlstd.confwhitelist.append": r"x\..*",
     "hive.conf.locked.list": "hive.exec.reducers.max",
-    # Lets ANALYZE create the metastore's table of partition column statistics.
-    "hive.metastore.try.direct.sql": "false",
 }
 
 
@@ -25,3 +24,17 @@ def shop(server):
     """The URL of the database that data/shop.sql fills."""
     tune("run", server.url, "-e", "DROP DATABASE IF EXISTS shop CASCADE", DATA / "shop.sql")
     return server.url.replace("/default", "/shop")
+
+
+@pytest.fixture(scope="session")
+def large(server):
+    """The same tables, with the statistics of large ones. For planning only."""
+    tables = (DATA / "shop.sql").read_text().replace(" shop;", " large;")
+    tune(
+        "run",
+        server.url,
+        "-e",
+        f"DROP DATABASE IF EXISTS large CASCADE; {tables}",
+        DATA / "large.sql",
+    )
+    return server.url.replace("/default", "/large")

@@ -1,4 +1,5 @@
 #include "client/url.h"
+#include "sql/query.h"
 #include "sql/script.h"
 #include "sql/text.h"
 #include "sql/variables.h"
@@ -88,6 +89,32 @@ TEST(variables_nest_and_cannot_run_away) {
     assert_mentions(error, "refers to itself");
 }
 
+TEST(the_query_part_is_cut_out_only_with_certainty) {
+    static const char *const CASES[][2] = {
+        {"select 'insert' from t", "select 'insert' from t"},
+        {"INSERT OVERWRITE TABLE t PARTITION (d='select') IF NOT EXISTS SELECT 1", "SELECT 1"},
+        {"with a as (select 1) insert into t (x) select * from a",
+         "with a as (select 1) select * from a"},
+        {"create external table t stored as orc as with a as (select 1) select 2",
+         "with a as (select 1) select 2"},
+        {"insert into t values (1)", NULL},
+        {"insert into t (select 1) union all select 2", NULL},
+        {"from s insert into t select 1", NULL},
+        {"with a as (select 1) from a insert into t select 1 insert into u select 2", NULL},
+        {"insert into t select 1 from s insert into u select 2", NULL},
+        {"with a as (select 1) merge into t using a on true when matched then delete", NULL},
+        {"select transform(x) using 'rm y' from t", NULL},
+        {"select reflect('a', 'b')", NULL},
+        {"create view v as select 1", NULL},
+        {"create table t (x int)", NULL},
+        {"drop table t", NULL},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        g_autofree char *query = sql_query_part(CASES[i][0]);
+        assert_string_equal(query ? query : "none", CASES[i][1] ? CASES[i][1] : "none");
+    }
+}
+
 TEST(distance_counts_a_swap_as_one) {
     assert_int_equal(text_distance("ture", "true"), 1);
     assert_int_equal(text_distance("fals", "false"), 1);
@@ -101,6 +128,7 @@ int main(void) {
         cmocka_unit_test(names_the_line_that_it_cannot_read),
         cmocka_unit_test(quoted_text_never_ends_a_statement),
         cmocka_unit_test(variables_nest_and_cannot_run_away),
+        cmocka_unit_test(the_query_part_is_cut_out_only_with_certainty),
         cmocka_unit_test(distance_counts_a_swap_as_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

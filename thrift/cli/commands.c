@@ -7,6 +7,7 @@
 #include "job/plugin.h"
 #include "job/profile.h"
 #include "job/report.h"
+#include "sql/script.h"
 
 static volatile sig_atomic_t interrupted;
 
@@ -29,6 +30,19 @@ Job *command_connect(const Options *options, GError **error) {
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
     return job;
+}
+
+gboolean command_engine(Job *job, const Options *options, Engine *engine, GError **error) {
+    const Setting *setting = settings_find(options->settings, "hive.execution.engine");
+    if (!options->engine && !setting) {
+        return job_engine(job, engine, error);
+    }
+    int index = 0;
+    gboolean known =
+        options_choose("the engine", options->engine ? options->engine : setting->value,
+                       ENGINE_NAMES, &index, error);
+    *engine = (Engine)index;
+    return known;
 }
 
 GPtrArray *command_settings(Job *job, const Options *options, Engine engine, GError **error) {
@@ -66,17 +80,11 @@ gboolean command_apply(Job *job, const Options *options, const char *place, cons
 }
 
 static gboolean apply_settings(Job *job, const Options *options, GError **error) {
-    int engine = ENGINE_TEZ;
-    if (options->profiles->len > 0) {
-        const Setting *chosen = settings_find(options->settings, "hive.execution.engine");
-        Engine current = ENGINE_TEZ;
-        if (!job_engine(job, &current, error) ||
-            !options_choose("hive.execution.engine", chosen ? chosen->value : ENGINE_NAMES[current],
-                            ENGINE_NAMES, &engine, error)) {
-            return FALSE;
-        }
+    Engine engine = ENGINE_TEZ;
+    if (options->profiles->len > 0 && !command_engine(job, options, &engine, error)) {
+        return FALSE;
     }
-    g_autoptr(GPtrArray) settings = command_settings(job, options, (Engine)engine, error);
+    g_autoptr(GPtrArray) settings = command_settings(job, options, engine, error);
     if (!settings) {
         return FALSE;
     }
@@ -105,4 +113,23 @@ Job *command_start(const Options *options, GError **error) {
         return NULL;
     }
     return g_steal_pointer(&job);
+}
+
+Job *command_start_as_admin(const Options *options, GError **error) {
+    g_autoptr(Job) job = command_start(options, error);
+    for (guint i = 0; job && i < options->init->len; i++) {
+        const Statement *statement = options->init->pdata[i];
+        if (!hs2_command(job->session, statement->text, error)) {
+            g_prefix_error(error, "%s:%u: ", statement->file, statement->line);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&job);
+}
+
+void command_print_json(JsonArray *array) {
+    g_autoptr(JsonNode) root = json_node_new(JSON_NODE_ARRAY);
+    json_node_take_array(root, array);
+    g_autofree char *text = json_to_string(root, TRUE);
+    print("%s\n", text);
 }

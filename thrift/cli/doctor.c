@@ -71,8 +71,8 @@ static char *examine_workers(Doctor *doctor, GError **error) {
     g_autofree char *answer =
         create_table(doctor, error)
             ? job_query_text(doctor->job, error,
-                             "SELECT concat(native_distinct_count(x), ' ', max(native_version())) "
-                             "FROM " TABLE)
+                             "SELECT concat(native_distinct_count(x), ' ', max(v)) FROM "
+                             "(SELECT x, native_version() AS v FROM " TABLE ") t")
             : NULL;
     if (answer && !g_str_has_prefix(answer, "2 ")) {
         hs2_fail(error, HS2_ERROR_STATEMENT, "the count of 1, 1, 2 came out as %s", answer);
@@ -101,6 +101,10 @@ static char *examine_hook(Doctor *doctor, GError **error) {
 }
 
 static char *examine_vectorization(Doctor *doctor, GError **error) {
+    /* Hive 3 would show its short plan, which does not tell. */
+    if (!setting_require(doctor->job, "hive.explain.user", "false", error)) {
+        return NULL;
+    }
     g_autofree char *plan =
         job_query_text(doctor->job, error, "EXPLAIN VECTORIZATION ONLY SUMMARY " COUNT_QUERY);
     g_autofree char *count = plan ? job_query_text(doctor->job, error, COUNT_QUERY) : NULL;
@@ -169,7 +173,7 @@ static gboolean examine_all(Doctor *doctor, GError **error) {
 }
 
 static gboolean diagnose(const Options *options, GError **error) {
-    g_autoptr(Job) job = command_start(options, error);
+    g_autoptr(Job) job = command_start_as_admin(options, error);
     Doctor doctor = {.job = job, .options = options};
     gboolean healthy = job && examine_all(&doctor, error);
     g_free(doctor.version);

@@ -38,9 +38,23 @@ static gboolean change(Job *job, const Options *options, const char *sql, GError
     return hs2_command(job->session, sql, error);
 }
 
-static gboolean drop(Job *job, const Options *options, const char *name, GError **error) {
+static gboolean drop(Job *job, const Options *options, const char *function, GError **error) {
+    g_autofree char *name = qualified_name(options, function);
     g_autofree char *sql = g_strconcat("DROP FUNCTION IF EXISTS ", name, NULL);
-    return change(job, options, sql, error);
+    if (!change(job, options, sql, error)) {
+        return FALSE;
+    }
+    /* Hive takes a function that it cannot load for one that does not exist, and keeps it. */
+    g_autofree char *listed = g_strconcat(database_of(options), ".", function, NULL);
+    g_autofree char *pattern = sql_quote_string(listed);
+    g_autofree char *left = options->dry_run
+                                ? g_strdup("")
+                                : job_query_text(job, error, "SHOW FUNCTIONS LIKE %s", pattern);
+    return left && (g_ascii_strcasecmp(left, listed) != 0 ||
+                    hs2_fail(error, HS2_ERROR_STATEMENT,
+                             "Hive cannot drop %s without its jar; put the jar back where it was "
+                             "installed from, and try again",
+                             listed));
 }
 
 static void print_property(const char *key, const char *value) {
@@ -78,7 +92,7 @@ static gboolean print_site_lines(Job *job, const char *jar, GError **error) {
 /* Before anything is dropped, so that a wrong URI or a name clash leaves a working install alone.
  */
 static gboolean check_installable(const Options *options, GError **error) {
-    g_autoptr(Job) job = command_start(options, error);
+    g_autoptr(Job) job = command_start_as_admin(options, error);
     g_autofree char *database = sql_quote_name(database_of(options));
     g_autofree char *used = job ? job_query_text(job, error, "USE %s", database) : NULL;
     g_autofree char *added = NULL;
@@ -101,7 +115,7 @@ static gboolean check_installable(const Options *options, GError **error) {
 
 /* In a new session, which has only what the metastore tells it. */
 static gboolean self_test(const Options *options, GError **error) {
-    g_autoptr(Job) job = command_start(options, error);
+    g_autoptr(Job) job = command_start_as_admin(options, error);
     g_autofree char *name = qualified_name(options, "native_distinct_count");
     g_autofree char *count =
         job ? job_query_text(job, error,
@@ -124,7 +138,7 @@ static gboolean install(const Options *options, GError **error) {
     }
     g_autofree char *jar = plugin_jar_uri(options->jar, error);
     g_autoptr(Job) job =
-        jar && check_installable(options, error) ? command_start(options, error) : NULL;
+        jar && check_installable(options, error) ? command_start_as_admin(options, error) : NULL;
     if (!job) {
         return FALSE;
     }
@@ -134,7 +148,7 @@ static gboolean install(const Options *options, GError **error) {
         g_autofree char *name = qualified_name(options, function->name);
         g_autofree char *sql = g_strdup_printf("CREATE FUNCTION %s AS '%s' USING JAR %s", name,
                                                function->class_name, quoted_jar);
-        if (!drop(job, options, name, error) || !change(job, options, sql, error)) {
+        if (!drop(job, options, function->name, error) || !change(job, options, sql, error)) {
             return FALSE;
         }
     }
@@ -148,7 +162,7 @@ static gboolean install(const Options *options, GError **error) {
 }
 
 static gboolean uninstall(const Options *options, GError **error) {
-    g_autoptr(Job) job = command_start(options, error);
+    g_autoptr(Job) job = command_start_as_admin(options, error);
     if (!job) {
         return FALSE;
     }
@@ -156,7 +170,7 @@ static gboolean uninstall(const Options *options, GError **error) {
         g_autofree char *name = qualified_name(options, function->name);
         gboolean foreign = FALSE;
         if (!is_foreign(job, name, &foreign, error) ||
-            (!foreign && !drop(job, options, name, error))) {
+            (!foreign && !drop(job, options, function->name, error))) {
             return FALSE;
         }
         if (foreign) {

@@ -4,10 +4,12 @@
 #include "cli/commands.h"
 #include "client/error.h"
 #include "job/report.h"
+#include "sql/text.h"
 
 enum { EXIT_FINE, EXIT_FAILED, EXIT_USAGE, EXIT_NO_SESSION, EXIT_OUTCOME_UNKNOWN };
 
-static const Command *const COMMANDS[] = {&COMMAND_RUN, &COMMAND_INSTALL, &COMMAND_UNINSTALL,
+static const Command *const COMMANDS[] = {&COMMAND_RUN,     &COMMAND_CHECK,   &COMMAND_SETTINGS,
+                                          &COMMAND_COMPARE, &COMMAND_INSTALL, &COMMAND_UNINSTALL,
                                           &COMMAND_DOCTOR};
 
 static void print_help(void) {
@@ -70,6 +72,9 @@ int main(int argc G_GNUC_UNUSED, char **argv) {
                    ? "\nThe connection is lost. The statement may or may not have taken effect, "
                      "and was not sent again."
                    : "");
+    }
+    if (error && text_matches("Permission denied.*(ADMIN|\\bADD\\b)", error->message)) {
+        report("Under SQL-standard authorization, give -i a file that says SET ROLE admin;");
     }
     return status;
 }

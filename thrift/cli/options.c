@@ -55,7 +55,7 @@ static void add_flags(GOptionContext *context, FlagGroups groups, Options *o, Gi
         {0, SWITCH("silent", &o->silent, "Report only problems")},
         {FLAGS_SCRIPT, LIST("execute", 'e', &given->queries, "SQL", "Statements; repeatable")},
         {FLAGS_SCRIPT, LIST("file", 'f', &given->files, "FILE", "A script; repeatable")},
-        {FLAGS_SCRIPT, LIST("init", 'i', &given->init_files, "FILE", "A script to come first")},
+        {0, LIST("init", 'i', &given->init_files, "FILE", "A script to come first")},
         {FLAGS_SCRIPT, LIST("hivevar", 0, &given->hivevar, "NAME=VALUE", "The value of ${NAME}")},
         {FLAGS_SCRIPT, LIST("profile", 0, &given->profiles, "NAME|FILE",
                             "large-memory, skew, fail-fast, patient or external-shuffle")},
@@ -83,7 +83,10 @@ static void add_flags(GOptionContext *context, FlagGroups groups, Options *o, Gi
          TEXT("format", 0, &o->format, "FORMAT", "sql (default), url, spark-submit or json")},
         {FLAGS_SETTINGS, TEXT("engine", 0, &o->engine, "ENGINE",
                               "Profiles for tez, mr, spark or spark-sql; default the server's")},
-        {FLAGS_COMPARE, NUMBER("runs", &o->runs, "N", "Timed runs of each side; default 2")},
+        {FLAGS_CHECK,
+         TEXT("costs", 0, &o->costs, "FILE", "Write severity, rows and finding to it")},
+        {FLAGS_COMPARE, SWITCH("no-native", &o->without_native, "Leave the plugin out")},
+        {FLAGS_COMPARE, NUMBER("runs", &o->runs, "N", "Runs of each side; default 2")},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(flags); i++) {
         if (!flags[i].group || (flags[i].group & groups)) {
@@ -170,6 +173,7 @@ static gboolean read_connection(Options *options, Given *given, GError **error) 
         return hs2_fail(error, HS2_ERROR_USAGE, "a timeout is out of range");
     }
     options->url = hs2_url_parse(url, error);
+    guint from_url = options->url ? options->url->hiveconf->len : 0;
     if (!options->url || !add_pairs("--hiveconf", given->hiveconf, options->url->hiveconf, error) ||
         !add_pairs("--hivevar", given->hivevar, options->variables, error) ||
         !find_password(options, given, error)) {
@@ -178,6 +182,9 @@ static gboolean read_connection(Options *options, Given *given, GError **error) 
     for (guint i = 0; i < options->url->hiveconf->len; i++) {
         const Hs2Pair *pair = options->url->hiveconf->pdata[i];
         settings_put(options->settings, pair->key, g_strstrip(g_strdup(pair->value)), NULL);
+        if (i < from_url) {
+            settings_put(options->url_settings, pair->key, g_strstrip(g_strdup(pair->value)), NULL);
+        }
     }
     options->config = (Hs2Config){.user = options->user,
                                   .password = options->password,
@@ -211,10 +218,7 @@ static gboolean read_job(Options *options, const Given *given, char **operands, 
             return FALSE;
         }
     }
-    char *from_url[] = {g_hash_table_lookup(options->url->options, "initFile"), NULL};
-    if (!load_scripts(options->init, from_url, error) ||
-        !load_scripts(options->init, given->init_files, error) ||
-        !load_scripts(options->script, given->files, error) ||
+    if (!load_scripts(options->script, given->files, error) ||
         !load_scripts(options->script, operands, error)) {
         return FALSE;
     }
@@ -228,6 +232,7 @@ static gboolean read_job(Options *options, const Given *given, char **operands, 
 gboolean options_parse(Options *options, const Command *command, char **argv, GError **error) {
     *options =
         (Options){.variables = hs2_pairs_new(),
+                  .url_settings = settings_new(),
                   .settings = settings_new(),
                   .profiles = g_ptr_array_new_with_free_func((GDestroyNotify)g_key_file_unref),
                   .init = script_new(),
@@ -259,19 +264,24 @@ gboolean options_parse(Options *options, const Command *command, char **argv, GE
     if (*operands && !scripted) {
         return hs2_fail(error, HS2_ERROR_USAGE, "%s takes no script", command->name);
     }
-    return read_connection(options, &given, error) &&
+    if (!read_connection(options, &given, error)) {
+        return FALSE;
+    }
+    char *from_url[] = {g_hash_table_lookup(options->url->options, "initFile"), NULL};
+    return load_scripts(options->init, from_url, error) &&
+           load_scripts(options->init, given.init_files, error) &&
            (!scripted || read_job(options, &given, operands, error));
 }
 
 void options_clear(Options *options) {
     g_clear_pointer(&options->url, hs2_url_free);
-    GPtrArray *arrays[] = {options->variables, options->settings, options->profiles, options->init,
-                           options->script};
+    GPtrArray *arrays[] = {options->variables, options->url_settings, options->settings,
+                           options->profiles,  options->init,         options->script};
     for (gsize i = 0; i < G_N_ELEMENTS(arrays); i++) {
         g_clear_pointer(&arrays[i], g_ptr_array_unref);
     }
-    char *texts[] = {options->user,   options->password, options->jar,   options->database,
-                     options->format, options->fail_on,  options->engine};
+    char *texts[] = {options->user,   options->password, options->jar,    options->database,
+                     options->format, options->fail_on,  options->engine, options->costs};
     for (gsize i = 0; i < G_N_ELEMENTS(texts); i++) {
         g_free(texts[i]);
     }

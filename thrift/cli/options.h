@@ -17,15 +17,16 @@ typedef enum {
 
 typedef struct {
     Hs2Url *url;
-    Hs2Config config;     /* Borrows `user`, `password` and `variables`. */
-    GPtrArray *variables; /* Hs2Pair */
-    GPtrArray *settings;  /* Setting: the URL's, then --hiveconf. */
-    GPtrArray *profiles;  /* GKeyFile */
-    GPtrArray *init;      /* Statement: from -i. */
-    GPtrArray *script;    /* Statement: from -e, -f, operands or standard input. */
-    char *user, *password, *jar, *database, *format, *fail_on, *engine;
+    Hs2Config config;        /* Borrows `user`, `password` and `variables`. */
+    GPtrArray *variables;    /* Hs2Pair */
+    GPtrArray *url_settings; /* Setting */
+    GPtrArray *settings;     /* Setting: the URL's, then --hiveconf. */
+    GPtrArray *profiles;     /* GKeyFile */
+    GPtrArray *init;         /* Statement: from -i. */
+    GPtrArray *script;       /* Statement: from -e, -f, operands or standard input. */
+    char *user, *password, *jar, *database, *format, *fail_on, *engine, *costs;
     gboolean silent, verbose, force, show_header, null_as_empty, quote;
-    gboolean allow_unapplied, native, tune, dry_run, sample;
+    gboolean allow_unapplied, native, without_native, tune, dry_run, sample;
     gint64 min_rows;
     int runs;
 } Options;

@@ -1,8 +1,9 @@
+#include "advice/derive.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/progress.h"
-#include "client/error.h"
 #include "job/report.h"
+#include "sql/query.h"
 #include "sql/script.h"
 
 typedef struct {
@@ -36,6 +37,28 @@ static gboolean execute(Run *run, const char *place, const char *sql, GError **e
     return TRUE;
 }
 
+static gboolean execute_tuned(Run *run, const char *place, const char *sql, GError **error) {
+    g_autoptr(GPtrArray) undo = settings_new();
+    g_autoptr(GError) cause = NULL;
+    if (derive_and_apply(run->job, sql, run->options->silent ? NULL : place, undo, &cause)) {
+        execute(run, place, sql, &cause);
+    }
+    if (!job_survives(&cause, error)) {
+        return FALSE;
+    }
+    for (guint i = 0; i < undo->len; i++) {
+        const Setting *previous = undo->pdata[i];
+        if (!setting_require(run->job, previous->key, previous->value, error)) {
+            return FALSE;
+        }
+    }
+    if (cause) {
+        g_propagate_error(error, g_steal_pointer(&cause));
+        return FALSE;
+    }
+    return TRUE;
+}
+
 static gboolean run_statement(Run *run, const char *place, const char *text, GError **error) {
     g_autofree char *sql = job_expand(run->job, text, error);
     g_autofree char *key = NULL;
@@ -44,7 +67,8 @@ static gboolean run_statement(Run *run, const char *place, const char *text, GEr
         return FALSE;
     }
     if (!sql_parse_set(sql, &key, &value) || !value) {
-        return execute(run, place, sql, error);
+        gboolean tune = run->options->tune && sql_is_plannable(sql);
+        return (tune ? execute_tuned : execute)(run, place, sql, error);
     }
     gboolean took = FALSE;
     return command_apply(run->job, run->options, place, &(Setting){key, value, NULL}, &took,

@@ -6,8 +6,8 @@
 /* The types whose text needs telling apart; the values are the protocol's. */
 typedef enum {
     HS2_TYPE_BOOLEAN = 0,
-    HS2_TYPE_TINYINT = 1,
-    HS2_TYPE_DOUBLE = 6, /* The integer types and FLOAT lie between TINYINT and DOUBLE. */
+    HS2_TYPE_FLOAT = 5,
+    HS2_TYPE_DOUBLE = 6, /* The integer types lie between BOOLEAN and FLOAT. */
     HS2_TYPE_STRING = 7,
     HS2_TYPE_TIMESTAMP = 8,
     HS2_TYPE_BINARY = 9,

@@ -97,8 +97,8 @@ static gboolean conclude(Hs2Operation *operation, const WirePollReply *reply, GE
     case TIMED_OUT:
         return hs2_fail(error, HS2_ERROR_STATEMENT, "the statement ran out of time");
     case FAILED:
-        return hs2_fail(error, HS2_ERROR_STATEMENT, "%s",
-                        reply->message ? reply->message : "the statement failed");
+        return hs2_fail_as_told(error, HS2_ERROR_STATEMENT,
+                                reply->message ? reply->message : "the statement failed");
     default:
         return hs2_fail(error, HS2_ERROR_LOST, "the server does not know the statement's state");
     }

@@ -11,6 +11,13 @@
 enum { PROTOCOL_V6 = 5, PROTOCOL_V8 = 7 };
 enum { STATUS_SUCCESS, STATUS_WITH_INFO, STATUS_EXECUTING };
 
+gboolean hs2_fail_as_told(GError **error, Hs2Error code, const char *message) {
+    /* The "Caused by" lines stay: the last often holds the only real reason. */
+    g_autoptr(GRegex) frames = g_regex_new("\\n\\t(at |\\.\\.\\. \\d+ more).*", 0, 0, NULL);
+    g_autofree char *brief = g_regex_replace_literal(frames, message, -1, 0, "", 0, NULL);
+    return hs2_fail(error, code, "%s", brief ? g_strchomp(brief) : message);
+}
+
 gboolean hs2_session_receive(Hs2Session *session, gpointer reply, const WireStatus *status,
                              GError **error) {
     if (!hs2_protocol_receive(session->protocol, reply, error)) {
@@ -25,7 +32,7 @@ gboolean hs2_session_receive(Hs2Session *session, gpointer reply, const WireStat
     const char *message = status->message ? status->message : "the server gave no reason";
     /* The server has restarted or dropped the session, and with it all that it knew of a query. */
     gboolean forgotten = g_regex_match_simple("Invalid (Session|Operation)Handle", message, 0, 0);
-    return hs2_fail(error, forgotten ? HS2_ERROR_LOST : HS2_ERROR_STATEMENT, "%s", message);
+    return hs2_fail_as_told(error, forgotten ? HS2_ERROR_LOST : HS2_ERROR_STATEMENT, message);
 }
 
 gboolean hs2_session_call(Hs2Session *session, const char *method, gpointer request, gpointer reply,

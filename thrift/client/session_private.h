@@ -1,6 +1,7 @@
 /* What sessions and their operations share. */
 #pragma once
 
+#include "client/error.h"
 #include "client/protocol.h"
 #include "client/session.h"
 #include "wire_hs2_types.h"
@@ -18,6 +19,9 @@ struct Hs2Session {
 #define HS2_MESSAGE(Type, name, ...)                                                               \
     g_autoptr(GObject) name##_owner = g_object_new(__VA_ARGS__, NULL);                             \
     Type *const name = (Type *)name##_owner /* NOLINT(bugprone-macro-parentheses): a type */
+
+/* Fails with the server's message, less the frames of its stack traces. */
+gboolean hs2_fail_as_told(GError **error, Hs2Error code, const char *message);
 
 /* Receives `reply`, and turns a failure in `status`, which is a part of it, into an error. */
 gboolean hs2_session_receive(Hs2Session *session, gpointer reply, const WireStatus *status,

@@ -71,7 +71,8 @@ static gboolean look_up(const char *name, char **value, gpointer data, GError **
     Job *job = data;
     const char *key = setting_without_prefix(name, "hiveconf:");
     if (key != name || g_str_has_prefix(name, "env:") || g_str_has_prefix(name, "system:")) {
-        return setting_read(job, key, value, error);
+        *value = g_strdup(g_hash_table_lookup(job->variables, name));
+        return *value || setting_read(job, key, value, error);
     }
     *value =
         g_strdup(g_hash_table_lookup(job->variables, setting_without_prefix(name, "hivevar:")));

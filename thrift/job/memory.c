@@ -73,6 +73,11 @@ gboolean memory_fit(Job *job, GPtrArray *settings, GError **error) {
         if (wanted > most) {
             cap(setting, most, java_options ? "" : "m", limit);
         }
+        if (limit == G_MAXINT32) {
+            g_autofree char *reason = setting->reason;
+            setting->reason = g_strconcat(
+                reason, " This server does not tell the cluster's limit, so check it.", NULL);
+        }
         if (java_options && !settings_find(settings, java_options) &&
             !g_hash_table_contains(job->chosen, java_options) &&
             !add_heap(job, settings, java_options, MIN(wanted, most), error)) {

@@ -1,0 +1,227 @@
+#include "advice/derive.h"
+
+#include <math.h>
+
+#include "advice/lineage.h"
+#include "client/error.h"
+#include "job/memory.h"
+#include "job/report.h"
+#include "sql/text.h"
+
+#define REDUCERS "mapreduce.job.reduces"
+#define CONTAINER "hive.tez.container.size"
+#define SORT_BUFFER "tez.runtime.io.sort.mb"
+
+/* Below this, a statement's time is that of starting its tasks. */
+enum { LARGE_ROWS = 1000000 };
+
+typedef struct {
+    Job *job;
+    const Plan *plan;
+    Engine engine;
+    gint64 rows_read;
+    GPtrArray *settings;
+    GError *error; /* The first failure; later reads give their fallbacks. */
+} Derivation;
+
+static gint64 number(Derivation *self, const char *key, gint64 fallback) {
+    if (!self->error) {
+        setting_read_number(self->job, key, &fallback, &self->error);
+    }
+    return fallback;
+}
+
+static gboolean has_value(Derivation *self, const char *key, const char *expected) {
+    g_autofree char *value = NULL;
+    return !self->error && setting_read(self->job, key, &value, &self->error) && value &&
+           g_ascii_strcasecmp(value, expected) == 0;
+}
+
+static gboolean is_chosen(const Derivation *self, const char *key) {
+    return g_hash_table_contains(self->job->chosen, key);
+}
+
+/* Takes `reason`. */
+static void propose(Derivation *self, const char *key, const char *value, char *reason) {
+    if (is_chosen(self, key)) {
+        g_free(reason);
+    } else {
+        settings_put(self->settings, key, g_strdup(value), reason);
+    }
+}
+
+static void propose_number(Derivation *self, const char *key, gint64 value, char *reason) {
+    g_autofree char *text = g_strdup_printf("%" G_GINT64_FORMAT, value);
+    propose(self, key, text, reason);
+}
+
+/* The rows and bytes of the largest shuffle by key whose size is known. */
+static void measure_shuffle(const Plan *plan, gint64 *rows, gint64 *bytes) {
+    FOR_EACH_OPERATOR(reducer, plan, " Operator") {
+        gint64 sum_rows = 0;
+        gint64 sum_bytes = 0;
+        for (guint i = 0; i < reducer->parents->len; i++) {
+            const Operator *sink = reducer->parents->pdata[i];
+            if (operator_is(sink, SINK) && !operator_is(reducer, "Map Join Operator") &&
+                *operator_text(sink, "Map-reduce partition columns:")) {
+                sum_rows += MIN(lineage_sure_rows(sink), G_MAXINT64 - sum_rows);
+                sum_bytes += MIN(sink->bytes, G_MAXINT64 - sum_bytes);
+            }
+        }
+        if (sum_rows > *rows) {
+            *rows = sum_rows;
+            *bytes = sum_bytes;
+        }
+    }
+}
+
+/* Hive counts reducers by bytes, but sorting costs by the row, so narrow rows get too few. */
+static void derive_reducers(Derivation *self) {
+    gint64 rows = 0;
+    gint64 bytes = 0;
+    measure_shuffle(self->plan, &rows, &bytes);
+    /* Where tasks run one at a time, more of them gain nothing. */
+    if (rows < LARGE_ROWS || is_chosen(self, "mapred.reduce.tasks") ||
+        is_chosen(self, "hive.exec.reducers.bytes.per.reducer") ||
+        has_value(self, self->engine == ENGINE_TEZ ? "tez.local.mode" : "mapreduce.framework.name",
+                  self->engine == ENGINE_TEZ ? "true" : "local")) {
+        return;
+    }
+    gint64 estimated =
+        (bytes / number(self, "hive.exec.reducers.bytes.per.reducer", 256000000)) + 1;
+    gint64 current = number(self, REDUCERS, estimated);
+    /* A reducer's time falls as 1/n and the cost of starting them grows as n, so the best n grows
+     * as the root of the rows. The scale gives 50 reducers to 3 billion rows. */
+    gint64 wanted = (gint64)ceil(sqrt((double)rows / 1.2e6));
+    gint64 most = number(self, "hive.exec.reducers.max", 1009);
+    if (MIN(wanted, most) > current) {
+        propose_number(self, REDUCERS, MIN(wanted, most),
+                       g_strdup_printf("About %" G_GINT64_FORMAT " million rows are shuffled, for "
+                                       "which Hive would start %" G_GINT64_FORMAT " reducer%s.",
+                                       rows / 1000000, current, current == 1 ? "" : "s"));
+    }
+}
+
+/* Both of these mistakes make every task fail. */
+static void derive_memory(Derivation *self) {
+    guint index = 0;
+    if (self->engine != ENGINE_TEZ || !plan_next(self->plan, "File Output Operator", &index) ||
+        has_value(self, "tez.local.mode", "true")) {
+        return;
+    }
+    gint64 container = number(self, CONTAINER, 0);
+    container = container ? container : number(self, "mapreduce.map.memory.mb", 1024);
+    gint64 limit = G_MAXINT32;
+    if (!self->error && memory_limit(self->job, &limit, &self->error) && container > limit &&
+        !is_chosen(self, CONTAINER)) {
+        propose_number(self, CONTAINER, limit,
+                       g_strdup_printf("YARN grants at most %" G_GINT64_FORMAT " MB, and refuses "
+                                       "containers of %" G_GINT64_FORMAT " MB.",
+                                       limit, container));
+        container = limit;
+        memory_fit(self->job, self->settings, &self->error);
+    }
+    gint64 buffer = number(self, SORT_BUFFER, 0);
+    if ((double)buffer > (double)container * MEMORY_HEAP_SHARE) {
+        propose_number(self, SORT_BUFFER, MIN(container / 4, 2047),
+                       g_strdup_printf("A sort buffer of %" G_GINT64_FORMAT " MB does not fit the "
+                                       "heap of a %" G_GINT64_FORMAT " MB container.",
+                                       buffer, container));
+    }
+}
+
+/* A key that holds many of the rows, or the only key, sends them all to one reducer. */
+static void derive_skew_handling(Derivation *self) {
+    FOR_EACH_OPERATOR(group, self->plan, GROUP_BY) {
+        const Operator *sink = operator_parent(group);
+        if (!operator_is(sink, SINK) || lineage_shuffled(sink) != operator_parent(sink)) {
+            return; /* Map tasks aggregate already, and so fold a frequent key into one row. */
+        }
+        gint64 groups = *operator_text(group, "keys:") ? lineage_sure_rows(group) : 1;
+        if (groups == 0 || groups > 100000 || lineage_sure_rows(sink) < LARGE_ROWS ||
+            operator_has(group, "aggregations:", "DISTINCT |collect_") ||
+            !has_value(self, "hive.map.aggr", "false")) {
+            continue;
+        }
+        propose(self, "hive.map.aggr", "true",
+                g_strdup_printf("Millions of rows are shuffled into about %" G_GINT64_FORMAT
+                                " groups; map tasks can fold them first.",
+                                groups));
+    }
+}
+
+static void derive_vectorization(Derivation *self) {
+    static const char *const KEYS[] = {"hive.vectorized.execution.enabled",
+                                       "hive.vectorized.execution.reduce.enabled"};
+    /* Hive's two modes disagree on NaN and -0.0 as keys, and a setting must not change an answer.
+     */
+    FOR_EACH_OPERATOR(op, self->plan, " Operator") {
+        if (operator_has(op, "key expressions:", "type: (float|double)") ||
+            operator_has(op, "keys:", "type: (float|double)")) {
+            return;
+        }
+    }
+    if (self->engine != ENGINE_TEZ || self->rows_read < LARGE_ROWS || is_chosen(self, KEYS[0])) {
+        return;
+    }
+    for (gsize i = 0; i < G_N_ELEMENTS(KEYS); i++) {
+        if (has_value(self, KEYS[i], "false")) {
+            /* Before Hive 3 it is off by default, for good reasons. */
+            g_autofree char *version =
+                hs2_session_info(self->job->session, HS2_INFO_VERSION, &self->error);
+            if (version && !text_matches("^[012]\\.", version)) {
+                propose(self, KEYS[i], "true",
+                        g_strdup_printf("About %" G_GINT64_FORMAT " million rows would be "
+                                        "processed one at a time.",
+                                        self->rows_read / 1000000));
+            }
+        }
+    }
+}
+
+GPtrArray *derive_settings(Job *job, const Plan *plan, GError **error) {
+    g_autoptr(GPtrArray) settings = settings_new();
+    Derivation self = {.job = job, .plan = plan, .settings = settings};
+    if (!job_engine(job, &self.engine, error)) {
+        return NULL;
+    }
+    FOR_EACH_OPERATOR(scan, plan, SCAN) {
+        self.rows_read += MIN(scan->rows, G_MAXINT64 - self.rows_read);
+    }
+    derive_memory(&self);
+    derive_reducers(&self);
+    derive_skew_handling(&self);
+    derive_vectorization(&self);
+    if (self.error) {
+        g_propagate_error(error, self.error);
+        return NULL;
+    }
+    return g_steal_pointer(&settings);
+}
+
+gboolean derive_and_apply(Job *job, const char *sql, const char *place, GPtrArray *undo,
+                          GError **error) {
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(Plan) plan = plan_explain(job, sql, &cause);
+    g_autoptr(GPtrArray) settings = plan ? derive_settings(job, plan, &cause) : NULL;
+    if (place && hs2_error_is(cause, HS2_ERROR_STATEMENT)) {
+        report("%sno settings derived: the server gave no plan", place);
+    }
+    for (guint i = 0; settings && i < settings->len; i++) {
+        const Setting *setting = settings->pdata[i];
+        g_auto(Outcome) outcome = {0};
+        if (!setting_apply(job, setting->key, setting->value, &outcome, error)) {
+            return FALSE;
+        }
+        /* Only Java options can have been undefined, and to those "" means the same. */
+        if (outcome.verdict == SETTING_APPLIED) {
+            settings_put(undo, setting->key, g_strdup(outcome.previous ? outcome.previous : ""),
+                         NULL);
+        }
+        g_autofree char *description = outcome_describe(&outcome, setting->key, setting->value);
+        if (place) {
+            report("%s%s (%s)", place, description, setting->reason);
+        }
+    }
+    return job_survives(&cause, error);
+}
