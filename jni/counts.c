@@ -31,23 +31,12 @@ static hn_status copy_plan(jni_object *object, const jint *shape, size_t size) {
     return HN_OK;
 }
 
-static hn_status read_plan(JNIEnv *env, jni_object *object, jintArray shape) {
-    const size_t size = (size_t)(*env)->GetArrayLength(env, shape);
-    jint *elements = (*env)->GetIntArrayElements(env, shape, NULL);
-    if (elements == NULL) {
-        return HN_STOPPED;
-    }
-    const hn_status status = copy_plan(object, elements, size);
-    (*env)->ReleaseIntArrayElements(env, shape, elements, JNI_ABORT);
-    return status;
-}
-
 static void destroy_collector(void *collector) {
     hn_collector_destroy(collector);
 }
 
 static hn_status open_collector(JNIEnv *env, jni_object *object, jintArray shape, jint buckets) {
-    HN_TRY(read_plan(env, object, shape));
+    HN_TRY(jni_use_ints(env, object, shape, copy_plan));
     object->destroy = destroy_collector;
     return hn_collector_create(&object->context, plan_of(object), (uint32_t)buckets,
                                (hn_collector **)&object->kernel);
@@ -98,7 +87,7 @@ static void destroy_merger(void *merger) {
 
 static hn_status open_merger(JNIEnv *env, jni_object *object, jintArray shape,
                              jbyteArray spill_folder) {
-    HN_TRY(read_plan(env, object, shape));
+    HN_TRY(jni_use_ints(env, object, shape, copy_plan));
     object->destroy = destroy_merger;
     hn_buffer folder = {0};
     hn_status status = jni_append_bytes(env, object, spill_folder, &folder);

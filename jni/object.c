@@ -44,6 +44,18 @@ hn_status jni_append_bytes(JNIEnv *env, jni_object *object, jbyteArray array, hn
     return jni_check(env);
 }
 
+hn_status jni_use_ints(JNIEnv *env, jni_object *object, jintArray array,
+                       hn_status (*use)(jni_object *, const jint *, size_t)) {
+    const size_t size = (size_t)(*env)->GetArrayLength(env, array);
+    jint *elements = (*env)->GetIntArrayElements(env, array, NULL);
+    if (elements == NULL) {
+        return HN_STOPPED;
+    }
+    const hn_status status = use(object, elements, size);
+    (*env)->ReleaseIntArrayElements(env, array, elements, JNI_ABORT);
+    return status;
+}
+
 HN_JNI(jlong, NativeObject, allocate)(JNIEnv *env, jclass type, jlong memory) {
     (void)type;
     jni_object *object = calloc(1, sizeof *object);

@@ -37,4 +37,8 @@ HN_MUST_CHECK hn_status jni_check(JNIEnv *env);
 HN_MUST_CHECK hn_status jni_append_bytes(JNIEnv *env, jni_object *object, jbyteArray array,
                                          hn_buffer *to);
 
+/* Lends an array's elements to `use`, and gives its status. */
+HN_MUST_CHECK hn_status jni_use_ints(JNIEnv *env, jni_object *object, jintArray array,
+                                     hn_status (*use)(jni_object *, const jint *, size_t));
+
 #endif
