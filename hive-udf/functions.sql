@@ -14,3 +14,5 @@ CREATE TEMPORARY FUNCTION native_set_contains AS 'hivenative.SetContains';
 CREATE TEMPORARY FUNCTION native_set_explode AS 'hivenative.SetExplode';
 CREATE TEMPORARY FUNCTION native_set_to_bitmap AS 'hivenative.SetToBitmap';
 CREATE TEMPORARY FUNCTION native_set_from_bitmap AS 'hivenative.SetFromBitmap';
+CREATE TEMPORARY FUNCTION native_top_n AS 'hivenative.TopN';
+CREATE TEMPORARY FUNCTION native_row_number AS 'hivenative.RowNumber';

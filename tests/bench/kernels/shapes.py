@@ -77,6 +77,38 @@ def distinct(name: str, rows: int, keys: Maker, groups: Maker | None = None) -> 
     )
 
 
+def in_time_order(_: Random, __: float, rows: int) -> Any:
+    return pa.array(1_600_000_000_000 + np.arange(rows))
+
+
+def shuffled_times(random: Random, scale: float, rows: int) -> Any:
+    """No two are equal, so that a top-N has one right answer."""
+    return in_time_order(random, scale, rows).take(random.permutation(rows))
+
+
+def top_n(name: str, groups: int, n: int, keys: Maker = shuffled_times) -> Shape:
+    items = drawn(small_integers, 1_000_000)
+    by_window = "(SELECT v, row_number() OVER (PARTITION BY g ORDER BY k DESC) AS rn FROM t)"
+    duckdb = [f"SELECT sum(s) FROM (SELECT list_sum(max_by(v, k, {n})) AS s FROM t GROUP BY g)"]
+    clickhouse = [
+        "SELECT sum(arraySum(x -> x.2, kept))"
+        f" FROM (SELECT groupArraySorted({n})((-k, v)) AS kept FROM t GROUP BY g)",
+        f"SELECT sum(v) FROM (SELECT v FROM t ORDER BY k DESC LIMIT {n} BY g)",
+    ]
+    if n == 1:
+        duckdb.append("SELECT sum(s) FROM (SELECT max_by(v, k) AS s FROM t GROUP BY g)")
+        clickhouse.append("SELECT sum(s) FROM (SELECT argMax(v, k) AS s FROM t GROUP BY g)")
+    return Shape(
+        name,
+        20_000_000,
+        {"g": drawn(small_integers, groups), "k": keys, "v": items},
+        "bench_top_n",
+        [n],
+        [*duckdb, f"SELECT sum(v) FROM {by_window} WHERE rn <= {n}"],
+        clickhouse,
+    )
+
+
 SHAPES = [
     distinct("integers-1K", 50_000_000, drawn(integers, 1000)),
     distinct("integers-1M", 50_000_000, drawn(integers, 1_000_000)),
@@ -85,4 +117,10 @@ SHAPES = [
     distinct("uuid", 20_000_000, drawn(uuids, 5_000_000)),
     distinct("groups-30", 30_000_000, drawn(integers, 1_000_000), drawn(small_integers, 30)),
     distinct("groups-200K", 30_000_000, drawn(integers, 100), drawn(small_integers, 200_000)),
+    top_n("top-1-of-200K", 200_000, 1),
+    top_n("top-2-of-200K", 200_000, 2),
+    top_n("top-2-of-200K-in-order", 200_000, 2, in_time_order),
+    top_n("top-10-of-300", 300, 10),
+    top_n("top-10-of-300-in-order", 300, 10, in_time_order),
+    top_n("top-1000-of-300", 300, 1000),
 ]

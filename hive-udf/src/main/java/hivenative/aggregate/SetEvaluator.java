@@ -5,7 +5,6 @@ import java.util.Collections;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFEvaluator;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
-import org.apache.hadoop.hive.serde2.objectinspector.primitive.BinaryObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.io.BytesWritable;
 
@@ -59,13 +58,7 @@ public abstract class SetEvaluator extends GenericUDAFEvaluator {
     if (partial == null) {
       return;
     }
-    // An evaluator that was initialized for rows has no inspector for partials, and may get them.
-    BytesWritable bytes =
-        partial instanceof BytesWritable
-            ? (BytesWritable) partial
-            : partial instanceof byte[]
-                ? new BytesWritable((byte[]) partial)
-                : ((BinaryObjectInspector) arguments[0]).getPrimitiveWritableObject(partial);
+    BytesWritable bytes = Partials.bytesOf(partial, arguments[0]);
     BufferSets target = sets.get();
     target.addPartial(((SetBuffer) buffer).setIn(target), bytes.getBytes(), 0, bytes.getLength());
   }

@@ -2,7 +2,6 @@ package hivenative.keys;
 
 import hivenative.kernel.ByteWriter;
 import hivenative.kernel.Column;
-import hivenative.kernel.KernelException;
 import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 
@@ -51,8 +50,8 @@ abstract class BytesCodec extends KeyCodec {
 
   private static void checkLength(int length) {
     if (length > LONGEST_KEY) {
-      throw new KernelException(
-          "a key of "
+      throw new ValueTooLarge(
+          "a value of "
               + length
               + " bytes is past the limit of 16 MiB. To run count(DISTINCT) without the plugin:"
               + " SET hivenative.mode=off");

@@ -15,6 +15,7 @@ import org.apache.hadoop.hive.ql.exec.IConfigureJobConf;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.Utilities;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.api.OperatorType;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorFactory;
@@ -60,7 +61,18 @@ public final class NativeDistinctOperator extends Operator<NativeDistinctDesc>
     int[] shape = CountStage.shape(keys, conf.distinct, conf.argumentCounts);
     stage = conf.merges ? new Merger(shape) : new Collector(shape, conf.buckets);
     groupingSets = conf.groupingSets == null ? null : new GroupingSets(conf.groupingSets, keys);
-    input = new OperatorInput(conf, inputObjInspectors[0], jobConf, this::add);
+    KeyColumns columns =
+        new KeyColumns(
+            conf.inputs.stream().map(ExprNodeDesc::getTypeInfo).collect(Collectors.toList()));
+    input =
+        new OperatorInput(
+            conf.inputs,
+            columns,
+            conf.vectorExpressions,
+            conf.inputVectors,
+            inputObjInspectors[0],
+            jobConf,
+            this::add);
     boolean sendsPieces = conf.buckets > 0 && !conf.merges;
     int kernelWidth = sendsPieces ? 2 : keys.length + conf.distinct.length;
     output = new Output(new SinkBatch(conf.outputTypes, kernelWidth, conf.scratchTypes));

@@ -3,7 +3,6 @@ package hivenative.operator;
 import hivenative.compat.HiveApi;
 import hivenative.keys.KeyColumns;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.ql.exec.ExprNodeEvaluator;
 import org.apache.hadoop.hive.ql.exec.ExprNodeEvaluatorFactory;
@@ -30,15 +29,20 @@ final class OperatorInput {
   private final ObjectInspector[] inspectors;
   private final Object[] values;
 
+  /** {@code vectors} says where the inputs are in a batch, and is null where rows come singly. */
   OperatorInput(
-      NativeDistinctDesc plan, ObjectInspector rowInspector, Configuration conf, Consumer consumer)
+      List<ExprNodeDesc> inputs,
+      KeyColumns columns,
+      VectorExpression[] vectorExpressions,
+      int[] vectors,
+      ObjectInspector rowInspector,
+      Configuration conf,
+      Consumer consumer)
       throws HiveException {
-    List<ExprNodeDesc> inputs = plan.inputs;
     this.consumer = consumer;
-    columns =
-        new KeyColumns(inputs.stream().map(ExprNodeDesc::getTypeInfo).collect(Collectors.toList()));
-    vectorExpressions = plan.vectorExpressions;
-    vectors = plan.inputVectors;
+    this.columns = columns;
+    this.vectorExpressions = vectorExpressions;
+    this.vectors = vectors;
     evaluators = new ExprNodeEvaluator<?>[vectors == null ? inputs.size() : 0];
     inspectors = new ObjectInspector[evaluators.length];
     values = new Object[evaluators.length];

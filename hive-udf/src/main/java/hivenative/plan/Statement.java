@@ -5,6 +5,8 @@ import hivenative.kernel.Release;
 import hivenative.plan.distinct.DistinctRewrite;
 import hivenative.plan.distinct.PlainDistinctPlans;
 import hivenative.plan.distinct.SubqueryCounts;
+import hivenative.plan.topn.TopNCalls;
+import hivenative.plan.topn.TopNRewrite;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -97,10 +99,14 @@ public final class Statement {
 
   /** Hive's vectorizer refuses a vertex that holds an operator of ours, so those come last. */
   private void rewrite(Dag dag, Report report) throws Exception {
+    TopNCalls calls = new TopNCalls(dag, report);
+    calls.prepare();
     DistinctRewrite distinct = new DistinctRewrite(dag, settings, report);
     distinct.prepare();
     dag.vectorizer().vectorizePending(report);
     distinct.install();
+    calls.install();
+    new TopNRewrite(dag, settings, report).run();
   }
 
   private static void collectTezWork(Collection<?> tasks, Set<Object> seen, List<TezWork> found) {

@@ -6,6 +6,7 @@ import hivenative.compat.HiveApi;
 import hivenative.plan.Dag;
 import hivenative.plan.Declined;
 import hivenative.plan.Operators;
+import hivenative.plan.Shuffle;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -4,6 +4,7 @@ import hivenative.operator.NativeDistinctDesc;
 import hivenative.operator.NativeDistinctOperator;
 import hivenative.plan.Dag;
 import hivenative.plan.Operators;
+import hivenative.plan.Shuffle;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

@@ -3,6 +3,7 @@ package hivenative.plan.distinct;
 import hivenative.compat.HiveApi;
 import hivenative.operator.NativeDistinctDesc;
 import hivenative.plan.Declined;
+import hivenative.plan.Shuffle;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -72,12 +73,7 @@ final class RawFeed extends Feed {
       return HiveApi.<ExprNodeDesc>list(sink, "getKeyCols")
           .get(key.get(Integer.parseInt(distinct.group(2))));
     }
-    String side = name.startsWith("KEY.") ? "Key" : "Value";
-    int position =
-        HiveApi.list(sink, "getOutput" + side + "ColumnNames")
-            .indexOf(name.substring(name.indexOf('.') + 1));
-    Declined.unless(position >= 0, "an argument's origin is unknown");
-    return HiveApi.<ExprNodeDesc>list(sink, "get" + side + "Cols").get(position);
+    return Shuffle.sentAs(name, sink);
   }
 
   @Override

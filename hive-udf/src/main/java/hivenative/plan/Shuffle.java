@@ -1,15 +1,13 @@
-package hivenative.plan.distinct;
+package hivenative.plan;
 
 import hivenative.compat.HiveApi;
-import hivenative.plan.Dag;
-import hivenative.plan.Declined;
-import hivenative.plan.Operators;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.hadoop.hive.ql.plan.BaseWork;
+import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
 import org.apache.hadoop.hive.ql.plan.ReduceWork;
 import org.apache.hadoop.hive.ql.plan.TezEdgeProperty;
@@ -18,22 +16,23 @@ import org.apache.hadoop.hive.ql.plan.TezWork;
 import org.apache.hadoop.hive.ql.plan.UnionWork;
 
 /** The edge into a reducer, from one vertex or from the branches of a union. */
-final class Shuffle {
+public final class Shuffle {
   private final Dag dag;
   private final TezWork graph;
 
   /** The reducer itself, or the join that Hive has folded it into. */
-  final BaseWork consumer;
+  public final BaseWork consumer;
 
-  final ReduceWork reducer;
+  public final ReduceWork reducer;
 
   /** A producer, or the union of them. */
   private final BaseWork source;
 
-  final List<BaseWork> producers;
+  public final List<BaseWork> producers;
   private final TezEdgeProperty edge;
 
-  Shuffle(Dag dag, BaseWork consumer, ReduceWork reducer) throws Declined {
+  /** Declines any input but one plain shuffle. */
+  public Shuffle(Dag dag, BaseWork consumer, ReduceWork reducer) throws Declined {
     this.dag = dag;
     this.consumer = consumer;
     this.reducer = reducer;
@@ -62,7 +61,7 @@ final class Shuffle {
   }
 
   /** The descriptors of a producer's sinks into this shuffle. */
-  List<ReduceSinkDesc> sinksIn(BaseWork producer) {
+  public List<ReduceSinkDesc> sinksIn(BaseWork producer) {
     return Operators.allIn(producer).stream()
         .filter(operator -> operator.getConf() instanceof ReduceSinkDesc)
         .map(operator -> (ReduceSinkDesc) operator.getConf())
@@ -70,15 +69,26 @@ final class Shuffle {
         .collect(Collectors.toList());
   }
 
+  /** What a sink sends as a reducer's column, such as {@code KEY.reducesinkkey0}. */
+  public static ExprNodeDesc sentAs(String column, ReduceSinkDesc sink) throws Declined {
+    String side = column.startsWith("KEY.") ? "Key" : "Value";
+    int position =
+        HiveApi.list(sink, "getOutput" + side + "ColumnNames")
+            .indexOf(column.substring(column.indexOf('.') + 1));
+    Declined.unless(position >= 0, "a column's origin is unknown");
+    return HiveApi.<ExprNodeDesc>list(sink, "get" + side + "Cols").get(position);
+  }
+
   /** Makes the reducer expect this sink's rows. Rows without a key need no sorting. */
-  void carry(ReduceSinkDesc sink) {
+  public void carry(ReduceSinkDesc sink) {
     describeInput(reducer, sink);
     if (HiveApi.list(sink, "getKeyCols").isEmpty()) {
       edge.setEdgeType(EdgeType.CUSTOM_SIMPLE_EDGE);
     }
   }
 
-  static void describeInput(ReduceWork reducer, ReduceSinkDesc sink) {
+  /** Tells a reducer the keys and values that it gets. */
+  public static void describeInput(ReduceWork reducer, ReduceSinkDesc sink) {
     reducer.setKeyDesc(sink.getKeySerializeInfo());
     int tag = Math.max(0, sink.getTag());
     reducer.setTagToValueDesc(new ArrayList<>(Collections.nCopies(tag + 1, null)));
@@ -89,7 +99,7 @@ final class Shuffle {
    * Puts a new reducer between the producers and the consumer. With {@code keepDirectEdge}, the
    * producers go on feeding the consumer too, in a union with the new reducer.
    */
-  void insert(ReduceWork middle, boolean keepDirectEdge) {
+  public void insert(ReduceWork middle, boolean keepDirectEdge) {
     graph.add(middle);
     graph.connect(source, middle, new TezEdgeProperty(EdgeType.SIMPLE_EDGE));
     middle.getTagToInput().put(0, source.getName());

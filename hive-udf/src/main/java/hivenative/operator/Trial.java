@@ -1,0 +1,53 @@
+package hivenative.operator;
+
+import java.util.function.LongSupplier;
+
+/**
+ * Decides whether pruning is worth its work. A trial lasts until the kernel has to send on what it
+ * holds. After a poor one the operator steps aside for a while, twice as long each time, and then
+ * tries again, since the input may change.
+ */
+final class Trial {
+  /** Hive sorts a row at ten times our cost or more, so dropping a tenth of them pays. */
+  private static final double POOR_SHARE_SENT = 0.9;
+
+  /** With a large budget, a trial also ends once it shows that nearly no two rows share a group. */
+  private static final long TELLING_ROWS = 1 << 20;
+
+  private static final double POOR_SHARE_OF_GROUPS = 0.98;
+  private static final long LONGEST_REST = 1 << 10;
+
+  private long taken;
+  private long restInTrials = 8;
+  private long rowsToPass;
+
+  /** Whether these rows should go past the kernel. */
+  boolean passes(int rows) {
+    boolean resting = rowsToPass > 0;
+    rowsToPass -= resting ? rows : 0;
+    return resting;
+  }
+
+  /**
+   * Counts rows that the kernel took, and those that it sent on meanwhile. Returns whether a rest
+   * begins, for which the kernel should be flushed.
+   */
+  boolean isPoorAfter(int rows, long sent, LongSupplier groups) {
+    long before = taken;
+    taken += rows;
+    boolean poor =
+        sent > 0
+            ? sent > POOR_SHARE_SENT * before
+            : before < TELLING_ROWS
+                && taken >= TELLING_ROWS
+                && groups.getAsLong() > POOR_SHARE_OF_GROUPS * taken;
+    if (poor) {
+      rowsToPass = taken * restInTrials;
+      restInTrials = Math.min(2 * restInTrials, LONGEST_REST);
+      taken = 0;
+    } else if (sent > 0) {
+      taken = rows;
+    }
+    return poor;
+  }
+}
