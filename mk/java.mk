@@ -6,7 +6,7 @@ MAVEN = JAVA_HOME=$(JDK) MAVEN_OPTS="$(QUICK_JVM) $${MAVEN_OPTS:-}" \
 	mvn --batch-mode --quiet --file hive-udf/pom.xml -Drevision=$(VERSION)
 
 # Folders are prerequisites too, so that removing a source rebuilds the jar.
-JAR_SOURCES := $(if $(wildcard hive-udf/src/main),$(shell find hive-udf/src/main))
+JAR_SOURCES := $(shell find hive-udf/src/main)
 
 # The jar is replaced, not overwritten: a running server may have the old one open.
 build/hive-native.jar: hive-udf/pom.xml VERSION $(JAR_SOURCES) $(LIBRARIES) | $(SETUP_BUILD)

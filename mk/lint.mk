@@ -29,11 +29,11 @@ lint-python: build/lint/python
 lint-shell: build/lint/shell
 
 build/format/c: $(C_FILES) .clang-format | $(SETUP_TEST)
-	$(Q)$(if $(C_FILES),$(CLANG_FORMAT) -i $(call changed,$(C_FILES)))
+	$(Q)$(CLANG_FORMAT) -i $(call changed,$(C_FILES))
 	$(STAMP)
 
 build/format/java: $(JAVA_FILES) | build/setup/java-format
-	$(Q)$(if $?,$(JAVA_FORMAT) --replace $?)
+	$(Q)$(JAVA_FORMAT) --replace $?
 	$(STAMP)
 
 build/format/python: $(PYTHON_FILES) pyproject.toml | $(SETUP_TEST)
@@ -43,7 +43,7 @@ build/format/python: $(PYTHON_FILES) pyproject.toml | $(SETUP_TEST)
 
 build/lint/c-format: $(C_FILES) .clang-format | $(SETUP_TEST)
 	@echo "LINT clang-format"
-	$(Q)$(if $(C_FILES),$(CLANG_FORMAT) --dry-run --Werror $(call changed,$(C_FILES)))
+	$(Q)$(CLANG_FORMAT) --dry-run --Werror $(call changed,$(C_FILES))
 	$(STAMP)
 
 build/lint/%.tidy: % .clang-tidy $(NATIVE_INPUTS) | $(SETUP_TEST)
@@ -54,9 +54,9 @@ build/lint/%.tidy: % .clang-tidy $(NATIVE_INPUTS) | $(SETUP_TEST)
 
 build/lint/java: $(JAVA_FILES) checkstyle.xml | build/setup/java-format build/setup/checkstyle
 	@echo "LINT google-java-format, Checkstyle"
-	$(Q)$(if $(JAVA_FILES),$(JAVA_FORMAT) --dry-run --set-exit-if-changed $(call changed,$(JAVA_FILES)))
-	$(Q)$(if $(JAVA_FILES),$(call java_tool,checkstyle) com.puppycrawl.tools.checkstyle.Main \
-		-c checkstyle.xml $(call changed,$(JAVA_FILES)))
+	$(Q)$(JAVA_FORMAT) --dry-run --set-exit-if-changed $(call changed,$(JAVA_FILES))
+	$(Q)$(call java_tool,checkstyle) com.puppycrawl.tools.checkstyle.Main \
+		-c checkstyle.xml $(call changed,$(JAVA_FILES))
 	$(STAMP)
 
 build/lint/python: $(PYTHON_FILES) pyproject.toml | $(SETUP_TEST)

@@ -25,15 +25,20 @@ build/obj/$1/%.o: %.c $(NATIVE_INPUTS)
 	@mkdir -p $$(@D) && echo "CC $1 $$<"
 	$(Q)$(call portable_cc,$1) $$(NATIVE_FLAGS) $$(RELEASE_FLAGS) -MMD -MP -MF $$(@:.o=.d) -c $$< -o $$@
 
-build/resources/hivenative/lib/linux-$1/libhivenative.so: mk/exports.map \
+# An old glibc has close() and others in libpthread too, where Zig looks first. Naming its stub of
+# libc keeps that library out of ours.
+build/obj/$1/libc.so: build/obj/$1/native/src/core/context.o
+	$(Q)cp "$$$$($(call portable_cc,$1) -v -shared $$< -o $$@ 2>&1 | grep -o '/[^ ]*/libc\.so\.6')" $$@
+
+build/resources/hivenative/lib/linux-$1/libhivenative.so: mk/exports.map build/obj/$1/libc.so \
 		$(patsubst %.c,build/obj/$1/%.o,$(KERNEL_SOURCES) $(JNI_SOURCES))
 	@mkdir -p $$(@D) && echo "LD $$@"
 	$(Q)$(call portable_cc,$1) -shared -g -Wl,--version-script=$$< -Wl,-z,defs,-z,now,-z,noexecstack \
-		$$(filter %.o,$$^) -o $$@
+		$$(filter %.o,$$^) build/obj/$1/libc.so -o $$@
 endef
 $(foreach arch,x86_64 aarch64,$(eval $(call architecture_rules,$(arch))))
 
-LIBRARIES := $(if $(JNI_SOURCES),$(ARCHES:%=build/resources/hivenative/lib/linux-%/libhivenative.so))
+LIBRARIES := $(ARCHES:%=build/resources/hivenative/lib/linux-%/libhivenative.so)
 
 # Each tests/native/test_NAME.c is a program; `make test-native-NAME` runs one.
 NATIVE_TESTS := $(patsubst tests/native/test_%.c,%,$(wildcard tests/native/test_*.c))

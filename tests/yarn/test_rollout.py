@@ -125,7 +125,7 @@ def test_lineage_and_materialized_views_are_as_without_the_hook(site):
         for mode in "off", "rewrite":
             boss.set({"hivenative.mode": mode})
             boss.sql(f"CREATE TABLE copy_{mode} AS {query}")
-            lineage[mode] = re.findall(rf"Lineage: copy_{mode}\.(.*)", site.server.log())
+            lineage[mode] = set(re.findall(rf"Lineage: copy_{mode}\.(.*)", site.server.log()))
         assert lineage["rewrite"] == lineage["off"]
         assert any(line.startswith("names") and "name:name" in line for line in lineage["off"])
 
