@@ -32,6 +32,8 @@ typedef struct hn_memory hn_memory;
 typedef struct {
     hn_memory *memory;
     size_t used;
+    /* What was still in use after the last flush. */
+    size_t kept;
     /* While set, hn_admit allows everything, so that one batch always fits after a flush. */
     bool overdraft;
     /* Fixed in size, so that reporting a failed allocation needs none. */

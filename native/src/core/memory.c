@@ -11,6 +11,9 @@
 /* A multiple of every page size that Linux uses on x86-64 and aarch64. */
 #define MAPPING_UNIT ((size_t)64 << 10)
 
+/* With less between flushes, their fixed cost would outweigh all other work. */
+#define SMALLEST_SHARE ((size_t)256 << 10)
+
 /* Atomic because a kernel that its owner abandoned is freed from another thread. */
 struct hn_memory {
     size_t budget;
@@ -78,12 +81,19 @@ hn_status hn_admit(const hn_context *context, size_t bytes) {
     const hn_memory *memory = context->memory;
     /*
      * Kernels compete for three quarters of the budget. The rest is for flushes, and for a small
-     * share that each may always take: otherwise one that came late would flush at every batch.
+     * share that each may always take on top of what it cannot flush: otherwise one that came late
+     * would flush at every batch.
      */
     const size_t eighth = memory->budget / 8;
+    const size_t share = eighth / memory->contexts;
+    const size_t granted = context->kept + (share > SMALLEST_SHARE ? share : SMALLEST_SHARE);
     const bool fits = context->overdraft || memory->used + bytes <= 6 * eighth ||
-                      context->used + bytes <= eighth / memory->contexts;
+                      context->used + bytes <= granted;
     return fits ? HN_OK : HN_OVER_BUDGET;
+}
+
+void hn_note_flush(hn_context *context) {
+    context->kept = context->used;
 }
 
 static size_t round_up(size_t size, size_t unit) {

@@ -33,6 +33,9 @@ void hn_context_finish(hn_context *context);
  */
 HN_MUST_CHECK hn_status hn_admit(const hn_context *context, size_t bytes);
 
+/* Call it when state that can be flushed has just been freed. */
+void hn_note_flush(hn_context *context);
+
 /* Zeroed and aligned to a cache line. Large blocks go back to the system when freed. */
 HN_MUST_CHECK hn_status hn_alloc(hn_context *context, size_t size, void **block);
 /* Keeps the contents and zeroes the rest. `*block` may be NULL, and survives a failure. */

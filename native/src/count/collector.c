@@ -256,7 +256,7 @@ hn_status hn_collector_flush(hn_collector *collector, hn_batch_sink sink) {
     const hn_status status = send_everything(collector, &rows, sink);
     hn_rows_close(&rows);
     hn_groups_clear(collector->groups);
-    hn_sets_clear(&collector->sets);
     hn_buffer_free(&collector->totals, collector->context);
+    hn_sets_clear(&collector->sets);
     return status;
 }

@@ -1,5 +1,6 @@
 #include "key/keys.h"
 
+#include "core/cpu.h"
 #include "core/hash.h"
 #include "key/ipv4.h"
 #include "key/tuple.h"
@@ -22,30 +23,72 @@ static bool all_narrow(const uint64_t *words, size_t count) {
     return bits <= UINT32_MAX;
 }
 
-static void encode_longs(hn_keys *keys, const hn_column *column, size_t rows,
-                         const uint32_t *owners) {
+/* Appends to a lane those of up to 64 words whose bit is set. */
+static inline void add_chosen(hn_keys *keys, hn_lane lane, const uint64_t *words,
+                              const uint32_t *owners, uint64_t chosen) {
+    uint64_t *to_words = keys->words[lane] + keys->counts[lane];
+    uint32_t *to_owners = keys->owners[lane] + keys->counts[lane];
+    size_t count = 0;
+    if (chosen == UINT64_MAX) {
+        count = 64;
+        memcpy(to_words, words, count * sizeof *words);
+        memcpy(to_owners, owners, count * sizeof *owners);
+    } else {
+        for (; chosen != 0; chosen &= chosen - 1, count++) {
+            to_words[count] = words[__builtin_ctzll(chosen)];
+            to_owners[count] = owners[__builtin_ctzll(chosen)];
+        }
+    }
+    keys->counts[lane] += count;
+}
+
+/* Packs 64 flags of 0 or 1 into bits: the product gathers the low bit of eight bytes in its top. */
+static inline uint64_t bits_of(const uint8_t *flags) {
+    uint64_t bits = 0;
+    for (size_t i = 0; i < 8; i++) {
+        bits |= (hn_load64(flags + 8 * i) * UINT64_C(0x0102040810204080)) >> 56 << (8 * i);
+    }
+    return bits;
+}
+
+/* By masks rather than branches, since NULLs and widths follow no pattern. */
+HN_ALWAYS_INLINE void encode_longs(hn_keys *keys, const hn_column *column, size_t rows,
+                                   const uint32_t *owners) {
     const uint64_t *words = (const uint64_t *)column->longs;
-    const uint8_t *nulls = column->nulls;
-    if (nulls == NULL && all_narrow(words, rows)) {
-        memcpy(keys->words[HN_NARROW], words, rows * sizeof *words);
-        memcpy(keys->owners[HN_NARROW], owners, rows * sizeof *owners);
-        keys->counts[HN_NARROW] = rows;
+    uint8_t is_wide[HN_BATCH_ROWS + 64];
+    uint8_t is_narrow[HN_BATCH_ROWS + 64];
+    for (size_t row = 0; row < rows; row++) {
+        is_wide[row] = (uint32_t)(words[row] >> 32) != 0;
+        is_narrow[row] = is_wide[row] ^ 1;
+    }
+    for (size_t row = 0; column->nulls != NULL && row < rows; row++) {
+        is_wide[row] &= column->nulls[row] == 0;
+        is_narrow[row] &= column->nulls[row] == 0;
+    }
+    memset(is_wide + rows, 0, 64);
+    memset(is_narrow + rows, 0, 64);
+    for (size_t row = 0; row < rows; row += 64) {
+        add_chosen(keys, HN_NARROW, words + row, owners + row, bits_of(is_narrow + row));
+        add_chosen(keys, HN_WIDE, words + row, owners + row, bits_of(is_wide + row));
+    }
+}
+
+#ifdef __x86_64__
+HN_TARGET_AVX2 static void encode_longs_avx2(hn_keys *keys, const hn_column *column, size_t rows,
+                                             const uint32_t *owners) {
+    encode_longs(keys, column, rows, owners);
+}
+#endif
+
+static void encode_integers(hn_keys *keys, const hn_column *column, size_t rows,
+                            const uint32_t *owners) {
+#ifdef __x86_64__
+    if (hn_use_avx2()) {
+        encode_longs_avx2(keys, column, rows, owners);
         return;
     }
-    /* Both lanes are written and at most one advances, since NULLs follow no pattern. */
-    size_t narrow = 0;
-    size_t wide = 0;
-    for (size_t row = 0; row < rows; row++) {
-        const uint64_t word = words[row];
-        const size_t present = nulls == NULL ? 1 : nulls[row] == 0;
-        const size_t is_wide = word > UINT32_MAX;
-        keys->words[HN_NARROW][narrow] = keys->words[HN_WIDE][wide] = word;
-        keys->owners[HN_NARROW][narrow] = keys->owners[HN_WIDE][wide] = owners[row];
-        narrow += present & (is_wide ^ 1);
-        wide += present & is_wide;
-    }
-    keys->counts[HN_NARROW] = narrow;
-    keys->counts[HN_WIDE] = wide;
+#endif
+    encode_longs(keys, column, rows, owners);
 }
 
 static void encode_strings(hn_keys *keys, const hn_column *column, size_t rows,
@@ -88,7 +131,7 @@ hn_status hn_keys_encode(hn_keys *keys, hn_context *context, const hn_batch *bat
         return encode_tuples(keys, context, batch, owners);
     }
     if (batch->columns->kind == HN_COLUMN_LONG) {
-        encode_longs(keys, batch->columns, batch->rows, owners);
+        encode_integers(keys, batch->columns, batch->rows, owners);
     } else {
         encode_strings(keys, batch->columns, batch->rows, owners);
     }

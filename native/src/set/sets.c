@@ -27,9 +27,18 @@ void hn_sets_clear(hn_sets *sets) {
     hn_buffer_free(&sets->strings.records, context);
     hn_pool_clear(&sets->source.pool, context);
     hn_sets_init(sets, context);
+    hn_note_flush(context);
 }
 
 static hn_status cover_owners(hn_sets *sets, const hn_keys *keys, hn_lane lane) {
+    /* No owner is above their bits together, which are quicker to find than the largest. */
+    uint32_t bits = 0;
+    for (size_t i = 0; i < keys->counts[lane]; i++) {
+        bits |= keys->owners[lane][i];
+    }
+    if (bits < table_count(sets, lane)) {
+        return HN_OK;
+    }
     uint32_t last = 0;
     for (size_t i = 0; i < keys->counts[lane]; i++) {
         last = keys->owners[lane][i] > last ? keys->owners[lane][i] : last;
@@ -72,6 +81,14 @@ uint64_t hn_sets_count(const hn_sets *sets, uint32_t set) {
         count += table == NULL ? 0 : (uint64_t)table->count + table->has_zero;
     }
     return count;
+}
+
+uint64_t hn_sets_estimate_bytes(const hn_sets *sets, uint32_t set) {
+    const hn_table *strings = find_table(sets, HN_STRINGS, set);
+    const uint64_t string_count = strings == NULL ? 0 : strings->count;
+    const uint64_t average =
+        string_count == 0 ? 0 : sets->strings.records.size / sets->strings.live;
+    return hn_sets_count(sets, set) * sizeof(uint64_t) + string_count * average;
 }
 
 size_t hn_sets_end(const hn_sets *sets) {

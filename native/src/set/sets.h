@@ -34,6 +34,9 @@ void hn_sets_reset(hn_sets *sets, uint32_t set);
 
 uint64_t hn_sets_count(const hn_sets *sets, uint32_t set);
 
+/* About what the set's keys take, going by the average string of all sets. 0 if it is empty. */
+uint64_t hn_sets_estimate_bytes(const hn_sets *sets, uint32_t set);
+
 /* All sets from this one on are empty. */
 size_t hn_sets_end(const hn_sets *sets);
 

@@ -4,7 +4,7 @@
 #include "core/hash.h"
 
 #define SMALLEST_PIECE ((size_t)512)
-#define LARGEST_PIECE ((size_t)60 << 10)
+#define LARGEST_PIECE ((size_t)64 << 10)
 
 struct hn_slice {
     hn_buffer piece;
@@ -17,8 +17,12 @@ struct hn_slice {
 
 hn_status hn_slicer_open(hn_slicer *slicer) {
     const size_t share = hn_memory_budget(slicer->context->memory) / 8 / slicer->count;
-    const size_t bounded = share < LARGEST_PIECE ? share : LARGEST_PIECE;
-    slicer->piece_size = bounded > SMALLEST_PIECE ? bounded : SMALLEST_PIECE;
+    /* Buffers double, so a piece that just fits a power of two wastes none of the share. */
+    size_t block = SMALLEST_PIECE;
+    while (2 * block <= share && block < LARGEST_PIECE) {
+        block *= 2;
+    }
+    slicer->piece_size = block - HN_PADDING;
     return hn_alloc(slicer->context, slicer->count * sizeof(hn_slice), (void **)&slicer->slices);
 }
 

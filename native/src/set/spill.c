@@ -9,7 +9,7 @@
 
 #define SLICES 256
 /* A smaller run is not worth a piece for each slice; it is filtered when it is read. */
-#define SLICED_FROM_KEYS 4096
+#define SLICED_FROM_BYTES ((uint64_t)16 << 10)
 #define UNSLICED UINT32_MAX
 
 typedef struct {
@@ -65,14 +65,14 @@ static hn_status write_unsliced(void *consumer, hn_keys *keys) {
 
 static hn_status write_run(hn_spill *spill, hn_slicer *slicer, const hn_sets *sets, uint32_t set,
                            hn_keys *scratch) {
-    const uint64_t count = hn_sets_count(sets, set);
-    if (count == 0) {
+    const uint64_t bytes = hn_sets_estimate_bytes(sets, set);
+    if (bytes == 0) {
         return HN_OK;
     }
     extent *head = head_of(spill, set);
     spill->directory.size = 0;
     HN_TRY(hn_buffer_append(&spill->directory, spill->file.context, head, sizeof *head));
-    if (count < SLICED_FROM_KEYS) {
+    if (bytes < SLICED_FROM_BYTES) {
         HN_TRY(hn_sets_visit(sets, set, scratch, (hn_key_sink){write_unsliced, spill}));
     } else {
         HN_TRY(hn_sets_visit(sets, set, scratch, hn_slicer_sink(slicer)));

@@ -1,20 +1,21 @@
 /*
  * Tables of 32- and 64-bit words. A key hashes to a cache line, whose slots fill from the front
- * and are compared all at once; a full line overflows into the next. So an insert costs one
- * memory access, which is prefetched, and no branch that depends on whether the key is new.
+ * and are compared all at once; a full line overflows into the next.
+ *
+ * A batch is first only looked up, with prefetching and no branch on the outcome; then the keys
+ * that were absent are added. No store's address waits for a line to arrive from memory: where
+ * speculative store bypass is off, as on many cloud hosts, that would hold up every later load.
  */
 #include "set/table.h"
 
 #include "core/cpu.h"
 #include "core/hash.h"
 
-#define PREFETCH_DISTANCE 32
-/* Up to 32 KiB, a table stays in the first-level cache and prefetching is only overhead. */
-#define CACHED_LOG2_LINES 9
 #define FILLS_ON_STACK 4096
 
-/* A bit for each slot of the line that holds the key or is free. Only the lowest counts. */
-typedef unsigned (*line_matcher)(const uint8_t *line, uint64_t key, hn_lane lane);
+typedef bool (*line_test)(const uint8_t *line, uint64_t key, hn_lane lane);
+/* False if the line is full and lacks the key. Sets `*added`, which starts at 0, for a new key. */
+typedef bool (*line_writer)(uint8_t *line, uint64_t key, hn_lane lane, uint32_t *added);
 
 HN_ALWAYS_INLINE uint64_t slot_at(const void *slots, size_t index, hn_lane lane) {
     return lane == HN_NARROW ? ((const uint32_t *)slots)[index] : ((const uint64_t *)slots)[index];
@@ -42,10 +43,14 @@ HN_ALWAYS_INLINE void move_keys(hn_table from, hn_table to, uint64_t seed, uint8
                                 hn_lane lane) {
     const size_t in_line = hn_slots_in_line(lane);
     uint64_t keys[HN_BATCH_ROWS];
+    uint32_t lines[HN_BATCH_ROWS];
     for (size_t position = 0; position < hn_table_slots(&from, lane);) {
         const size_t count = hn_word_table_scan(&from, lane, &position, keys);
         for (size_t i = 0; i < count; i++) {
-            size_t line = home_line(keys[i], seed, to.log2_lines);
+            lines[i] = (uint32_t)home_line(keys[i], seed, to.log2_lines);
+        }
+        for (size_t i = 0; i < count; i++) {
+            size_t line = lines[i];
             while (fills[line] == in_line) {
                 line = next_line(line, to.log2_lines);
             }
@@ -88,153 +93,183 @@ static hn_status grow(hn_table *table, hn_table_source *source, hn_lane lane) {
     return HN_OK;
 }
 
-/* Returns 1 if the key, which is not 0, was new. The table has room for it. */
-HN_ALWAYS_INLINE uint32_t insert_key(uint8_t *slots, unsigned log2_lines, size_t line, uint64_t key,
-                                     hn_lane lane, line_matcher match) {
-    for (;; line = next_line(line, log2_lines)) {
-        uint8_t *start = slots + line * HN_CACHE_LINE;
-        const unsigned matches = match(start, key, lane);
-        if (HN_LIKELY(matches != 0)) {
-            const size_t index = (size_t)__builtin_ctz(matches);
-            const uint32_t is_new = slot_at(start, index, lane) == 0;
-            /* A known key is written to a dummy: no branch, and the line stays clean. */
-            uint64_t dummy[HN_CACHE_LINE / sizeof(uint64_t)];
-            void *const targets[] = {dummy, start};
-            set_slot(targets[is_new], index, key, lane);
-            return is_new;
-        }
-    }
+HN_ALWAYS_INLINE uint8_t *home_of(const hn_table *table, uint64_t seed, uint64_t key) {
+    return (uint8_t *)table->slots + home_line(key, seed, table->log2_lines) * HN_CACHE_LINE;
 }
 
-/* The table has room for all `count` keys. */
-HN_ALWAYS_INLINE void insert_run(hn_table *table, uint64_t seed, const uint64_t *keys, size_t count,
-                                 hn_lane lane, line_matcher match) {
-    uint8_t *slots = table->slots;
-    const unsigned log2_lines = table->log2_lines;
-    const bool prefetch = log2_lines > CACHED_LOG2_LINES;
-    uint32_t lines[HN_BATCH_ROWS + PREFETCH_DISTANCE];
-    for (size_t i = 0; i < count; i++) {
-        lines[i] = (uint32_t)home_line(keys[i], seed, log2_lines);
-    }
-    memset(lines + count, 0, PREFETCH_DISTANCE * sizeof *lines);
-    for (size_t i = 0; prefetch && i < PREFETCH_DISTANCE; i++) {
-        __builtin_prefetch(slots + (size_t)lines[i] * HN_CACHE_LINE);
-    }
-    uint32_t added = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (prefetch) {
-            __builtin_prefetch(slots + (size_t)lines[i + PREFETCH_DISTANCE] * HN_CACHE_LINE);
-        }
-        if (HN_LIKELY(keys[i] != 0)) {
-            added += insert_key(slots, log2_lines, lines[i], keys[i], lane, match);
-        } else {
-            table->has_zero = true;
-        }
-    }
-    table->count += added;
-}
+typedef struct {
+    /* Each key's line when the batch began. */
+    uint8_t *homes[HN_BATCH_ROWS];
+    /* A bit for each key that was not in that line. */
+    uint64_t absent[HN_BATCH_ROWS / 64];
+} lookups;
 
-HN_ALWAYS_INLINE hn_status insert_into_one(hn_table *table, hn_table_source *source,
-                                           const uint64_t *keys, size_t count, hn_lane lane,
-                                           line_matcher match) {
-    while (count > 0) {
-        const size_t room = hn_table_room(table, lane);
-        /* Growing a little early keeps runs long, where a nearly full table sees only repeats. */
-        if (room < count && room <= table->count / 8) {
-            HN_TRY(grow(table, source, lane));
-            continue;
-        }
-        const size_t run = room < count ? room : count;
-        insert_run(table, hn_table_seed(table, source), keys, run, lane, match);
-        keys += run;
-        count -= run;
-    }
-    return HN_OK;
-}
-
-HN_ALWAYS_INLINE hn_status insert_into_many(hn_table *tables, hn_table_source *source,
-                                            const hn_keys *batch, hn_lane lane,
-                                            line_matcher match) {
+/* With `shared`, all keys have the first one's owner, whose table the loop keeps in registers. */
+HN_ALWAYS_INLINE void look_up(const hn_table *tables, const hn_table_source *source,
+                              const hn_keys *batch, hn_lane lane, bool shared, line_test contains,
+                              lookups *found) {
     const size_t count = batch->counts[lane];
     const uint64_t *keys = batch->words[lane];
     const uint32_t *owners = batch->owners[lane];
-    /* Only hints: a table may grow, and move, before its key's turn comes. */
-    const uint8_t *hints[HN_BATCH_ROWS + PREFETCH_DISTANCE];
-    for (size_t i = 0; i < count; i++) {
-        const hn_table *table = &tables[owners[i]];
-        const size_t line = home_line(keys[i], hn_table_seed(table, source), table->log2_lines);
-        const uint8_t *slots = table->slots != NULL ? table->slots : (const void *)table;
-        hints[i] = slots + line * HN_CACHE_LINE;
-    }
-    for (size_t i = 0; i < PREFETCH_DISTANCE; i++) {
-        hints[count + i] = (const uint8_t *)tables;
-        __builtin_prefetch(hints[i]);
-    }
-    for (size_t i = 0; i < count; i++) {
-        __builtin_prefetch(hints[i + PREFETCH_DISTANCE]);
-        hn_table *table = &tables[owners[i]];
-        if (keys[i] == 0) {
-            table->has_zero = true;
-            continue;
+    const hn_table first = tables[owners[0]];
+    const hn_table_source seeds = {.seed = source->seed};
+    /* Each round finds the homes of 64 keys, then tests those of the round before. */
+    for (size_t next = 0; next < count + 64; next += 64) {
+        const size_t end = next + 64 < count ? next + 64 : count;
+        for (size_t i = next; i < end; i++) {
+            const hn_table *table = shared ? &first : &tables[owners[i]];
+            found->homes[i] = home_of(table, hn_table_seed(table, &seeds), keys[i]);
+            __builtin_prefetch(found->homes[i]);
         }
-        if (hn_table_room(table, lane) == 0) {
+        if (next > 0) {
+            uint64_t absent = 0;
+            for (size_t i = next < count ? next : count; i-- > next - 64;) {
+                absent = absent << 1 | !contains(found->homes[i], keys[i], lane);
+            }
+            found->absent[next / 64 - 1] = absent;
+        }
+    }
+}
+
+/* The key is not 0. `line` is its home, unless the table has moved since. */
+HN_ALWAYS_INLINE hn_status add_absent(hn_table *table, hn_table_source *source, uint8_t *line,
+                                      uint64_t key, hn_lane lane, line_writer put) {
+    if (!HN_LIKELY(hn_table_room(table, lane) > 0)) {
+        HN_TRY(grow(table, source, lane));
+    }
+    const size_t size = (size_t)HN_CACHE_LINE << table->log2_lines;
+    if (!HN_LIKELY((uintptr_t)line - (uintptr_t)table->slots < size)) {
+        line = home_of(table, hn_table_seed(table, source), key);
+    }
+    uint32_t added = 0;
+    while (!HN_LIKELY(put(line, key, lane, &added))) {
+        line += HN_CACHE_LINE;
+        line -= line == (uint8_t *)table->slots + size ? size : 0;
+    }
+    table->count += added;
+    return HN_OK;
+}
+
+/* Gives each owner a table to look in, and the word 0 if it is among its keys. */
+HN_ALWAYS_INLINE hn_status prepare_tables(hn_table *tables, hn_table_source *source,
+                                          const hn_keys *batch, hn_lane lane, bool shared) {
+    const size_t count = batch->counts[lane];
+    const uint64_t *keys = batch->words[lane];
+    uint32_t any_zero = 0;
+    for (size_t i = 0; shared && lane == HN_NARROW && i < count; i++) {
+        any_zero |= (uint32_t)keys[i] == 0;
+    }
+    for (size_t i = 0; i < (shared ? 1 : count); i++) {
+        hn_table *table = &tables[batch->owners[lane][i]];
+        if (table->slots == NULL) {
             HN_TRY(grow(table, source, lane));
         }
-        const size_t line = home_line(keys[i], hn_table_seed(table, source), table->log2_lines);
-        table->count += insert_key(table->slots, table->log2_lines, line, keys[i], lane, match);
+        if (any_zero != 0 || keys[i] == 0) {
+            table->has_zero = true;
+        }
     }
     return HN_OK;
 }
 
 HN_ALWAYS_INLINE hn_status insert_lane(hn_table *tables, hn_table_source *source,
-                                       const hn_keys *keys, hn_lane lane, line_matcher match) {
-    const size_t count = keys->counts[lane];
-    const uint32_t *owners = keys->owners[lane];
-    uint32_t differences = 0;
+                                       const hn_keys *batch, hn_lane lane, line_test contains,
+                                       line_writer put) {
+    const size_t count = batch->counts[lane];
+    const uint64_t *keys = batch->words[lane];
+    const uint32_t *owners = batch->owners[lane];
+    uint32_t other_owners = 0;
     for (size_t i = 0; i < count; i++) {
-        differences |= owners[i] ^ owners[0];
+        other_owners |= owners[i] ^ owners[0];
     }
-    return differences == 0
-               ? insert_into_one(&tables[owners[0]], source, keys->words[lane], count, lane, match)
-               : insert_into_many(tables, source, keys, lane, match);
+    lookups found;
+    if (other_owners == 0) {
+        HN_TRY(prepare_tables(tables, source, batch, lane, true));
+        look_up(tables, source, batch, lane, true, contains, &found);
+    } else {
+        HN_TRY(prepare_tables(tables, source, batch, lane, false));
+        look_up(tables, source, batch, lane, false, contains, &found);
+    }
+    for (size_t first = 0; first < count; first += 64) {
+        for (uint64_t bits = found.absent[first / 64]; bits != 0; bits &= bits - 1) {
+            const size_t i = first + (size_t)__builtin_ctzll(bits);
+            if (HN_LIKELY(keys[i] != 0)) {
+                HN_TRY(add_absent(&tables[owners[i]], source, found.homes[i], keys[i], lane, put));
+            }
+        }
+    }
+    return HN_OK;
 }
 
-static inline unsigned match_portable(const uint8_t *line, uint64_t key, hn_lane lane) {
+static inline bool contains_portable(const uint8_t *line, uint64_t key, hn_lane lane) {
+    bool found = false;
+    for (size_t i = 0; i < hn_slots_in_line(lane); i++) {
+        found |= slot_at(line, i, lane) == key;
+    }
+    return found;
+}
+
+static inline bool put_portable(uint8_t *line, uint64_t key, hn_lane lane, uint32_t *added) {
     for (size_t i = 0; i < hn_slots_in_line(lane); i++) {
         const uint64_t held = slot_at(line, i, lane);
         if (held == key || held == 0) {
-            return 1U << i;
+            set_slot(line, i, key, lane);
+            *added = held == 0;
+            return true;
         }
     }
-    return 0;
+    return false;
 }
 
 #ifdef __x86_64__
 #include <immintrin.h>
 
-HN_TARGET_AVX2 static inline unsigned match_half_avx2(const uint8_t *half, uint64_t key,
-                                                      hn_lane lane) {
-    const __m256i held = _mm256_load_si256((const __m256i *)half);
-    const __m256i zero = _mm256_setzero_si256();
-    if (lane == HN_NARROW) {
-        const __m256i same = _mm256_cmpeq_epi32(held, _mm256_set1_epi32((int)key));
-        return (unsigned)_mm256_movemask_ps(
-            _mm256_castsi256_ps(_mm256_or_si256(same, _mm256_cmpeq_epi32(held, zero))));
-    }
-    const __m256i same = _mm256_cmpeq_epi64(held, _mm256_set1_epi64x((long long)key));
-    return (unsigned)_mm256_movemask_pd(
-        _mm256_castsi256_pd(_mm256_or_si256(same, _mm256_cmpeq_epi64(held, zero))));
+HN_TARGET_AVX2 static inline __m256i spread(uint64_t word, hn_lane lane) {
+    return lane == HN_NARROW ? _mm256_set1_epi32((int)word) : _mm256_set1_epi64x((long long)word);
 }
 
-HN_TARGET_AVX2 static inline unsigned match_avx2(const uint8_t *line, uint64_t key, hn_lane lane) {
-    return match_half_avx2(line, key, lane) | match_half_avx2(line + HN_CACHE_LINE / 2, key, lane)
-                                                  << hn_slots_in_line(lane) / 2;
+HN_TARGET_AVX2 static inline __m256i equal(__m256i left, __m256i right, hn_lane lane) {
+    return lane == HN_NARROW ? _mm256_cmpeq_epi32(left, right) : _mm256_cmpeq_epi64(left, right);
+}
+
+HN_TARGET_AVX2 static inline bool contains_avx2(const uint8_t *line, uint64_t key, hn_lane lane) {
+    const __m256i *halves = (const __m256i *)line;
+    const __m256i keys = spread(key, lane);
+    return _mm256_movemask_epi8(
+               _mm256_or_si256(equal(halves[0], keys, lane), equal(halves[1], keys, lane))) != 0;
+}
+
+/* Writes the whole line back, so that the address is known before its contents are. */
+HN_TARGET_AVX2 static inline bool put_avx2(uint8_t *line, uint64_t key, hn_lane lane,
+                                           uint32_t *added) {
+    /* A window onto this is all ones in just one slot. */
+    static const uint32_t selectors[][32] = {
+        [HN_NARROW] = {[16] = UINT32_MAX}, [HN_WIDE] = {[16] = UINT32_MAX, UINT32_MAX}};
+    __m256i *halves = (__m256i *)line;
+    const __m256i zero = _mm256_setzero_si256();
+    const uint64_t free_bytes =
+        (uint32_t)_mm256_movemask_epi8(equal(halves[0], zero, lane)) |
+        (uint64_t)(uint32_t)_mm256_movemask_epi8(equal(halves[1], zero, lane)) << 32;
+    if (contains_avx2(line, key, lane)) {
+        return true;
+    }
+    if (free_bytes == 0) {
+        return false;
+    }
+    const __m256i *selector =
+        (const __m256i *)(&selectors[lane][16] - __builtin_ctzll(free_bytes) / sizeof(uint32_t));
+    for (size_t half = 0; half < 2; half++) {
+        const __m256i placed =
+            _mm256_and_si256(spread(key, lane), _mm256_loadu_si256(selector + half));
+        halves[half] = _mm256_or_si256(halves[half], placed);
+    }
+    *added = 1;
+    return true;
 }
 
 HN_TARGET_AVX2 static hn_status insert_avx2(hn_table *tables, hn_table_source *source,
                                             const hn_keys *keys, hn_lane lane) {
-    return lane == HN_NARROW ? insert_lane(tables, source, keys, HN_NARROW, match_avx2)
-                             : insert_lane(tables, source, keys, HN_WIDE, match_avx2);
+    return lane == HN_NARROW ? insert_lane(tables, source, keys, HN_NARROW, contains_avx2, put_avx2)
+                             : insert_lane(tables, source, keys, HN_WIDE, contains_avx2, put_avx2);
 }
 #endif
 
@@ -245,8 +280,9 @@ hn_status hn_word_tables_insert(hn_table *tables, hn_table_source *source, const
         return insert_avx2(tables, source, keys, lane);
     }
 #endif
-    return lane == HN_NARROW ? insert_lane(tables, source, keys, HN_NARROW, match_portable)
-                             : insert_lane(tables, source, keys, HN_WIDE, match_portable);
+    return lane == HN_NARROW
+               ? insert_lane(tables, source, keys, HN_NARROW, contains_portable, put_portable)
+               : insert_lane(tables, source, keys, HN_WIDE, contains_portable, put_portable);
 }
 
 HN_ALWAYS_INLINE size_t scan_lane(const hn_table *table, hn_lane lane, size_t *position,
