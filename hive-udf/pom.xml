@@ -109,7 +109,6 @@
           <!-- Tests that start a JVM or a class loader read java.class.path. -->
           <useManifestOnlyJar>false</useManifestOnlyJar>
           <systemPropertyVariables>
-            <project.version>${project.version}</project.version>
             <project.jar>${project.basedir}/../build/hive-native.jar</project.jar>
           </systemPropertyVariables>
         </configuration>

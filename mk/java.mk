@@ -8,8 +8,11 @@ MAVEN = JAVA_HOME=$(JDK) MAVEN_OPTS="$(QUICK_JVM) $${MAVEN_OPTS:-}" \
 # Folders are prerequisites too, so that removing a source rebuilds the jar.
 JAR_SOURCES := $(shell find hive-udf/src/main)
 
+build/resources/hivenative/VERSION: VERSION
+	@mkdir -p $(@D) && cp $< $@
+
 # The jar is replaced, not overwritten: a running server may have the old one open.
-build/hive-native.jar: hive-udf/pom.xml VERSION $(JAR_SOURCES) $(LIBRARIES) | $(SETUP_BUILD)
+build/hive-native.jar: hive-udf/pom.xml build/resources/hivenative/VERSION $(JAR_SOURCES) $(LIBRARIES) | $(SETUP_BUILD)
 	@echo "MVN $@"
 	$(Q)$(MAVEN) compile jar:jar
 	$(Q)cp hive-udf/target/hive-native.jar $@.new && mv $@.new $@

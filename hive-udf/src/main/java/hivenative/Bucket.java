@@ -1,6 +1,7 @@
 package hivenative;
 
 import hivenative.kernel.Buckets;
+import hivenative.kernel.KernelException;
 import hivenative.kernel.Release;
 import hivenative.keys.KeyColumns;
 import java.util.Arrays;
@@ -72,12 +73,16 @@ public final class Bucket extends GenericUDF {
     for (int i = 0; i < keyValues.length; i++) {
       keyValues[i] = arguments[i + 1].get();
     }
-    key.clear();
-    key.append(keyValues, keyInspectors);
-    if (buckets == null || !buckets.isOpen()) {
-      buckets = new Buckets();
+    try {
+      key.clear();
+      key.append(keyValues, keyInspectors);
+      if (buckets == null || !buckets.isOpen()) {
+        buckets = new Buckets();
+      }
+      result.set(buckets.bucketOf(key.columns(), count));
+    } catch (KernelException e) {
+      throw e.checked();
     }
-    result.set(buckets.bucketOf(key.columns(), count));
     return result.get() < 0 ? null : result;
   }
 

@@ -1,9 +1,11 @@
 package hivenative;
 
+import hivenative.kernel.KernelException;
 import hivenative.kernel.Library;
 import org.apache.hadoop.hive.ql.exec.Description;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentLengthException;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.udf.UDFType;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
@@ -28,9 +30,11 @@ public final class Version extends GenericUDF {
   }
 
   @Override
-  public Object evaluate(DeferredObject[] arguments) {
-    if (description == null) {
-      description = new Text(Library.describe());
+  public Object evaluate(DeferredObject[] arguments) throws HiveException {
+    try {
+      description = description != null ? description : new Text(Library.describe());
+    } catch (KernelException e) {
+      throw e.checked();
     }
     return description;
   }

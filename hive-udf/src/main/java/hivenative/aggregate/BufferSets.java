@@ -8,9 +8,11 @@ import hivenative.kernel.SetStore;
 import hivenative.keys.KeyColumns;
 import java.lang.ref.PhantomReference;
 import java.lang.ref.ReferenceQueue;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Queue;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
@@ -30,6 +32,7 @@ final class BufferSets {
   private final SetStore store = new SetStore();
   private final ReferenceQueue<SetBuffer> dropped = new ReferenceQueue<>();
   private final List<Loan> loans = new ArrayList<>();
+  private final Queue<Loan> returned = new ArrayDeque<>();
 
   private final KeyColumns keys;
   private final int[] keySets = new int[Column.CAPACITY];
@@ -53,14 +56,17 @@ final class BufferSets {
 
   /** Returns the number of an empty set. */
   int lendTo(SetBuffer buffer) {
-    Loan ended = (Loan) dropped.poll();
-    if (ended == null) {
+    for (Loan ended = (Loan) dropped.poll(); ended != null; ended = (Loan) dropped.poll()) {
+      flushed().reset(ended.set);
+      returned.add(ended);
+    }
+    if (returned.isEmpty()) {
       loans.add(new Loan(buffer, loans.size()));
       return loans.size() - 1;
     }
-    flushed().reset(ended.set);
-    loans.set(ended.set, new Loan(buffer, ended.set));
-    return ended.set;
+    int set = returned.remove().set;
+    loans.set(set, new Loan(buffer, set));
+    return set;
   }
 
   void addKey(int set, Object[] values, ObjectInspector[] inspectors) {

@@ -44,7 +44,7 @@ public class SetBuffer extends AbstractAggregationBuffer {
     }
     if (sets != target) {
       if (inUse) {
-        pack();
+        keepOnHeap(sets.partialOf(set));
       }
       sets = target;
       set = target.lendTo(this);
@@ -58,16 +58,22 @@ public class SetBuffer extends AbstractAggregationBuffer {
   }
 
   /**
-   * The keys as a partial. They also move to the Java heap, where the collector sees them: engines
-   * drop a buffer after this call, and never say so.
+   * The keys as a partial. Engines drop a buffer after this call and never say so, so a tiny set
+   * moves to the Java heap, where the collector sees it. Larger ones would fill the heap while Hive
+   * still holds all buffers of a flush; they stay within our budget until they are garbage.
    */
-  final byte[] pack() throws HiveException {
-    if (inUse) {
-      packed = sets.partialOf(set);
-      sets.flushed().reset(set);
-      inUse = false;
+  final byte[] partial() throws HiveException {
+    byte[] partial = inUse ? sets.partialOf(set) : packed;
+    if (inUse && partial.length <= FIXED_SIZE) {
+      keepOnHeap(partial);
     }
-    return packed;
+    return partial;
+  }
+
+  private void keepOnHeap(byte[] partial) {
+    packed = partial;
+    sets.flushed().reset(set);
+    inUse = false;
   }
 
   /** The exact number of keys. The buffer can be added to afterwards, as windows do. */

@@ -50,7 +50,7 @@ public abstract class SetEvaluator extends GenericUDAFEvaluator {
 
   @Override
   public final Object terminatePartial(AggregationBuffer buffer) throws HiveException {
-    return new BytesWritable(((SetBuffer) buffer).pack());
+    return new BytesWritable(((SetBuffer) buffer).partial());
   }
 
   @Override

@@ -36,7 +36,8 @@ public abstract class VectorSetAggregate extends VectorAggregateExpression {
   @Override
   public final boolean matches(
       String name, ColumnVector.Type input, ColumnVector.Type output, Mode anyMode) {
-    return input != null;
+    // Nested values stay in rows, as Hive's own do: its vectorized Parquet reader changes them.
+    return input != null && !input.name().matches("STRUCT|LIST|MAP|UNION");
   }
 
   @Override
@@ -112,7 +113,7 @@ public abstract class VectorSetAggregate extends VectorAggregateExpression {
     ColumnVector into = batch.cols[column];
     into.isNull[row] = false;
     if (mode == Mode.PARTIAL1 || mode == Mode.PARTIAL2) {
-      byte[] partial = ((Buffer) buffer).pack();
+      byte[] partial = ((Buffer) buffer).partial();
       ((BytesColumnVector) into).setRef(row, partial, 0, partial.length);
     } else {
       assignResult((Buffer) buffer, into, row);

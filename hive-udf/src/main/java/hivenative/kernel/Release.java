@@ -5,18 +5,17 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URISyntaxException;
 import java.net.URL;
+import java.net.URLConnection;
 import java.util.Collections;
 import java.util.Locale;
+import java.util.Scanner;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 
 /** This copy of the plugin: its version and its jar. */
 public final class Release {
-  /** From the jar's manifest; classes run from a build folder take it from a property. */
-  public static final String VERSION =
-      Release.class.getPackage().getImplementationVersion() != null
-          ? Release.class.getPackage().getImplementationVersion()
-          : System.getProperty("project.version");
+  /** From a file of its own, since a manifest does not survive being merged into a larger jar. */
+  public static final String VERSION = readVersion();
 
   /** The jar that these classes came from. */
   public static final File JAR = locate();
@@ -63,6 +62,18 @@ public final class Release {
       Class.forName(name, false, Release.class.getClassLoader());
     } catch (ClassNotFoundException | LinkageError ignored) {
       // It extends a class that this version of Hive lacks, so nothing here will use it.
+    }
+  }
+
+  private static String readVersion() {
+    try {
+      URLConnection connection = Release.class.getResource("/hivenative/VERSION").openConnection();
+      connection.setUseCaches(false);
+      try (Scanner text = new Scanner(connection.getInputStream(), "UTF-8")) {
+        return text.next();
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

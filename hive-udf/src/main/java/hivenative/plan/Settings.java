@@ -15,7 +15,10 @@ public final class Settings {
   private static final List<String> MODES = Arrays.asList("off", "functions", "report", "rewrite");
   private static final List<String> REWRITES = Arrays.asList(DISTINCT, TOP_N);
 
+  private static final String REDUCER_KEYS = "hivenative.reducer.keys";
+
   private final String mode;
+  private final long keysPerReducer;
   private final List<String> rewrites;
 
   Settings(Configuration conf) {
@@ -29,10 +32,20 @@ public final class Settings {
       throw new IllegalArgumentException(
           "hivenative.rewrite is '" + listed + "', not a list of " + REWRITES);
     }
+    String keys = read(conf, REDUCER_KEYS, "32000000");
+    if (!keys.matches("[1-9][0-9]{0,17}")) {
+      throw new IllegalArgumentException(REDUCER_KEYS + " is '" + keys + "', not a number above 0");
+    }
+    keysPerReducer = Long.parseLong(keys);
   }
 
   private static String read(Configuration conf, String key, String fallback) {
     return conf.get(key, fallback).trim().toLowerCase(Locale.ROOT);
+  }
+
+  /** How many keys of a distinct count one reducer is given. */
+  public long keysPerReducer() {
+    return keysPerReducer;
   }
 
   boolean isOff() {

@@ -35,6 +35,7 @@ public final class VertexVectorizer {
 
   private final Dag dag;
   private final Set<BaseWork> pending = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Set<BaseWork> keptAsRows = Collections.newSetFromMap(new IdentityHashMap<>());
 
   VertexVectorizer(Dag dag) {
     this.dag = dag;
@@ -45,8 +46,16 @@ public final class VertexVectorizer {
     pending.add(vertex);
   }
 
+  /** Rules a try out, whoever asks for it. */
+  public void keepRows(BaseWork vertex) {
+    keptAsRows.add(vertex);
+  }
+
   void vectorizePending(Report report) throws Exception {
     for (BaseWork vertex : dag.vertices()) {
+      if (keptAsRows.contains(vertex)) {
+        continue;
+      }
       boolean hasOurs = !vertex.getVectorMode() && !ourAggregatesIn(vertex).isEmpty();
       if ((hasOurs || pending.contains(vertex)) && vectorize(vertex) && !pending.contains(vertex)) {
         report.add("vectorized " + vertex.getName());
@@ -113,9 +122,13 @@ public final class VertexVectorizer {
   }
 
   /** Hive's vectorized GROUP BY holds the results of 1,024 groups at once, whatever their size. */
-  private static boolean mayFillHeap(Class<?> evaluator, Operator<?> groupBy) {
-    return evaluator.getName().startsWith("hivenative.sets.")
-        && !HiveApi.list(groupBy.getConf(), "getKeys").isEmpty();
+  private static boolean mayFillHeap(AggregationDesc aggregate, Operator<?> groupBy) {
+    String evaluator = aggregate.getGenericUDAFEvaluator().getClass().getName();
+    boolean sendsPartials = aggregate.getMode().name().startsWith("PARTIAL");
+    boolean givesSets =
+        evaluator.startsWith("hivenative.sets.")
+            || (sendsPartials && evaluator.endsWith(".DistinctCountEvaluator"));
+    return givesSets && !HiveApi.list(groupBy.getConf(), "getKeys").isEmpty();
   }
 
   /** By class name: in a union, Hive's copy of a plan may hold another session's classes. */
@@ -127,7 +140,7 @@ public final class VertexVectorizer {
             HiveApi.<AggregationDesc>list(operator.getConf(), "getAggregators")) {
           Class<?> evaluator = each.getGenericUDAFEvaluator().getClass();
           if (evaluator.getName().startsWith("hivenative.")
-              && !mayFillHeap(evaluator, operator)
+              && !mayFillHeap(each, operator)
               && evaluator.isAnnotationPresent(VectorizedUDAFs.class)) {
             ours.add(each);
           }

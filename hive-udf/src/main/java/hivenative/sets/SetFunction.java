@@ -52,8 +52,7 @@ public abstract class SetFunction extends GenericUDF {
     try {
       return apply(bench, values, arguments);
     } catch (KernelException e) {
-      // Hive replaces the message of any other exception with "Error evaluating".
-      throw new HiveException(e.getMessage(), e);
+      throw e.checked();
     }
   }
 

@@ -65,7 +65,7 @@ public final class DistinctRewrite {
     }
     String subject = (builtIn ? "count(DISTINCT)" : ours.displayName()) + " in " + vertex.getName();
     try {
-      GroupedCount count = new GroupedCount(dag, vertex, reducer);
+      GroupedCount count = new GroupedCount(dag, settings, vertex, reducer);
       counts.add(count);
       String spread = count.buckets == 0 ? "" : ", over " + count.bucketReducers + " reducers";
       report.add("rewrote " + subject + spread);

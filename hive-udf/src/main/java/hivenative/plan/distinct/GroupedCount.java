@@ -6,6 +6,7 @@ import hivenative.compat.HiveApi;
 import hivenative.plan.Dag;
 import hivenative.plan.Declined;
 import hivenative.plan.Operators;
+import hivenative.plan.Settings;
 import hivenative.plan.Shuffle;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -44,7 +45,7 @@ final class GroupedCount {
   private final List<AggregationDesc> aggregates;
 
   /** Only reads the plan. */
-  GroupedCount(Dag dag, BaseWork vertex, ReduceWork reducer) throws Declined {
+  GroupedCount(Dag dag, Settings settings, BaseWork vertex, ReduceWork reducer) throws Declined {
     merging = (GroupByDesc) reducer.getReducer().getConf();
     aggregates = HiveApi.list(merging, "getAggregators");
     kinds = Aggregate.allOf(aggregates);
@@ -70,7 +71,7 @@ final class GroupedCount {
       // Hive may join 0.0 and -0.0, and adding their counts would then count a key twice.
       exactGroups &= !type.getTypeName().matches("float|double");
     }
-    Parallelism parallelism = new Parallelism(dag.conf(), feeds, kinds);
+    Parallelism parallelism = new Parallelism(dag.conf(), settings.keysPerReducer(), feeds, kinds);
     boolean divisible = isLast() && exactGroups && !kinds.contains(Aggregate.OUR_SET);
     bucketReducers = divisible ? parallelism.reducers : 0;
     buckets = bucketReducers == 0 ? 0 : parallelism.buckets;
@@ -126,6 +127,12 @@ final class GroupedCount {
     for (Feed feed : feeds) {
       feed.prepare();
       dag.vectorizer().retry(feed.vertex);
+      // Hive counts nested values in rows. Its vectorized Parquet reader gives different ones.
+      if (feed.arguments.stream()
+          .flatMap(List::stream)
+          .anyMatch(argument -> !(argument.getTypeInfo() instanceof PrimitiveTypeInfo))) {
+        dag.vectorizer().keepRows(feed.vertex);
+      }
     }
   }
 

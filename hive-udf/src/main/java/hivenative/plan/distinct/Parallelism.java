@@ -13,9 +13,6 @@ import org.apache.hadoop.hive.ql.plan.Statistics;
  * we send, which are few and large.
  */
 final class Parallelism {
-  private static final String KEYS_SETTING = "hivenative.reducer.keys";
-  private static final long DEFAULT_KEYS_PER_REDUCER = 32_000_000;
-
   /** A long key counts as several, for its share of the shuffle. Hive's sizes are generous. */
   private static final double ESTIMATED_BYTES_PER_KEY = 256;
 
@@ -33,16 +30,12 @@ final class Parallelism {
 
   final int buckets;
 
-  Parallelism(Configuration conf, List<Feed> feeds, List<Aggregate> kinds) {
+  Parallelism(Configuration conf, long perReducer, List<Feed> feeds, List<Aggregate> kinds) {
     double keys = 0;
     for (Feed feed : feeds) {
       for (int i = 0; i < kinds.size(); i++) {
         keys += kinds.get(i).isDistinct() ? keysSent(feed, feed.arguments.get(i)) : 0;
       }
-    }
-    long perReducer = conf.getLong(KEYS_SETTING, DEFAULT_KEYS_PER_REDUCER);
-    if (perReducer < 1) {
-      throw new IllegalArgumentException(KEYS_SETTING + " must be 1 or more");
     }
     int most = Math.min(conf.getInt("hive.exec.reducers.max", 1009), MOST_BUCKETS);
     int chosen = Math.min(conf.getInt("mapreduce.job.reduces", -1), MOST_BUCKETS);
