@@ -6,7 +6,6 @@
 
 #define ENTRIES_PER_LINE (HN_CACHE_LINE / sizeof(hn_entry))
 #define MOST_LOG2_LINES 29
-#define PREFETCH_DISTANCE 8
 /* Up to this many groups stay in the processor's cache without help. */
 #define CACHED_GROUPS 4096
 
@@ -216,6 +215,24 @@ hn_status hn_leaders_select(hn_leaders *leaders, const hn_batch *keys, const uin
     return choose(leaders, keys, leaders->plan->key_count, 0, groups, chosen, count);
 }
 
+/* In passes, since each needs what the last has fetched: the blocks, then the rows to drop. */
+static void prefetch_groups(const hn_leaders *leaders, const uint32_t *groups,
+                            const uint32_t *chosen, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const group_rows *group = &groups_of(leaders)[groups[chosen[i]]];
+        if (group->entries != NULL) {
+            __builtin_prefetch(group->entries + group->count - 1, 1);
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        const group_rows *group = &groups_of(leaders)[groups[chosen[i]]];
+        if (group->count == ENTRIES_PER_LINE) {
+            __builtin_prefetch(hn_record_start(&leaders->records, group->entries[0].record), 1);
+            __builtin_prefetch(hn_record_start(&leaders->records, group->entries[1].record), 1);
+        }
+    }
+}
+
 static hn_status add_rows(hn_leaders *leaders, const hn_batch *batch, const uint32_t *groups,
                           hn_progress *progress) {
     uint32_t chosen[HN_BATCH_ROWS] = {0};
@@ -223,14 +240,10 @@ static hn_status add_rows(hn_leaders *leaders, const hn_batch *batch, const uint
     size_t count = 0;
     HN_TRY(choose(leaders, batch, leaders->plan->width, progress->done, groups, chosen, &count));
     HN_TRY(hn_records_add(&leaders->records, batch, chosen, count, records));
-    const size_t prefetched = group_count(leaders) > CACHED_GROUPS ? count : 0;
+    if (group_count(leaders) > CACHED_GROUPS) {
+        prefetch_groups(leaders, groups, chosen, count);
+    }
     for (size_t i = 0; i < count; i++) {
-        if (i + PREFETCH_DISTANCE < prefetched) {
-            const group_rows *next = &groups_of(leaders)[groups[chosen[i + PREFETCH_DISTANCE]]];
-            if (next->entries != NULL) {
-                __builtin_prefetch(next->entries + next->count - 1, 1);
-            }
-        }
         const uint32_t row = chosen[i];
         const hn_status status = append(leaders, groups[row], leaders->scores[row], records[i]);
         if (status != HN_OK) {

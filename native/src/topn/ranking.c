@@ -65,6 +65,10 @@ static void merge_sort(const hn_records *records, hn_entry *entries, size_t coun
 }
 
 hn_status hn_sort_entries(const hn_records *records, hn_entry *entries, size_t count) {
+    if (count <= SHORT_RUN) {
+        insertion_sort(records, entries, count);
+        return HN_OK;
+    }
     hn_entry on_stack[512];
     hn_entry *spare = on_stack;
     const size_t spare_size = count / 2 * sizeof *spare;

@@ -30,6 +30,7 @@ void hn_records_init(hn_records *records, hn_context *context, const hn_top_plan
     *records = (hn_records){.context = context, .plan = plan};
     records->words_at = whole_words(NULLS_AT + plan->width);
     records->bytes_at = records->words_at + plan->width * WORD;
+    records->fixed_class = class_of(records->bytes_at).number;
     for (size_t i = 0; i < plan->width; i++) {
         records->has_bytes |= hn_field_kind(&plan->fields[i]) == HN_COLUMN_BYTES;
     }
@@ -49,22 +50,33 @@ static hn_status reserve(hn_records *records, size_t total, size_t largest) {
     return hn_buffer_admit(&records->arena, records->context, room);
 }
 
-static inline hn_record_id place(hn_records *records, size_t size) {
+/* Gives records of one size their places, each with its size and otherwise blank at both ends. */
+static inline void place(hn_records *records, size_t size, size_t count, hn_record_id *ids) {
     const size_class class = class_of(size);
-    const uint32_t reused = records->dropped[class.number];
-    if (reused != 0) {
-        records->dropped[class.number] = (uint32_t)hn_load64(hn_record_start(records, reused - 1));
-        return reused - 1;
+    const size_t words_at = records->words_at;
+    uint8_t *const arena = records->arena.data;
+    uint32_t reused = records->dropped[class.number];
+    size_t end = records->arena.size;
+    for (size_t i = 0; i < count; i++) {
+        uint8_t *start = arena + (reused != 0 ? (reused - 1) * WORD : end);
+        if (reused != 0) {
+            reused = (uint32_t)hn_load64(start);
+        } else {
+            end += class.size;
+        }
+        ids[i] = (hn_record_id)((size_t)(start - arena) / WORD);
+        hn_store64(start + size - WORD, 0);
+        hn_store64(start, size);
+        if (words_at > WORD) {
+            memset(start + WORD, 0, words_at - WORD);
+        }
     }
-    records->arena.size += class.size;
-    return (hn_record_id)((records->arena.size - class.size) / WORD);
+    records->dropped[class.number] = reused;
+    records->arena.size = end;
 }
 
-void hn_records_drop(hn_records *records, hn_record_id id) {
-    const size_t size = records->has_bytes ? hn_record_bytes(records, id).size : records->bytes_at;
-    uint32_t *first = &records->dropped[class_of(size).number];
-    hn_store64(hn_record_start(records, id), *first);
-    *first = id + 1;
+unsigned hn_record_class(const hn_records *records, hn_record_id id) {
+    return class_of(hn_record_bytes(records, id).size).number;
 }
 
 /* `ends` holds how far each record's bytes are written. */
@@ -94,35 +106,39 @@ static void write_field(const hn_records *records, size_t field, const hn_column
     }
 }
 
-hn_status hn_records_add(hn_records *records, const hn_batch *batch, const uint32_t *chosen,
-                         size_t count, hn_record_id *ids) {
-    const size_t words_at = records->words_at;
-    const size_t bytes_at = records->bytes_at;
-    size_t sizes[HN_BATCH_ROWS];
+/* Sets each of `ends` to where the record's bytes begin. */
+static hn_status place_sized(hn_records *records, const hn_batch *batch, const uint32_t *chosen,
+                             size_t count, hn_record_id *ids, size_t *ends) {
     size_t total = 0;
     size_t largest = 0;
     for (size_t i = 0; i < count; i++) {
-        size_t size = bytes_at;
-        for (size_t field = 0; records->has_bytes && field < batch->width; field++) {
+        size_t size = records->bytes_at;
+        for (size_t field = 0; field < batch->width; field++) {
             size += hn_column_cell(&batch->columns[field], chosen[i]).bytes.size;
         }
-        sizes[i] = whole_words(size);
-        total += sizes[i];
-        largest = sizes[i] > largest ? sizes[i] : largest;
+        ends[i] = whole_words(size);
+        total += ends[i];
+        largest = ends[i] > largest ? ends[i] : largest;
     }
     HN_TRY(reserve(records, total, largest));
     for (size_t i = 0; i < count; i++) {
-        ids[i] = place(records, sizes[i]);
-        uint8_t *start = hn_record_start(records, ids[i]);
-        hn_store64(start + sizes[i] - WORD, 0);
-        hn_store64(start, sizes[i]);
-        if (words_at > WORD) {
-            memset(start + WORD, 0, words_at - WORD);
-        }
-        sizes[i] = bytes_at;
+        place(records, ends[i], 1, &ids[i]);
+        ends[i] = records->bytes_at;
+    }
+    return HN_OK;
+}
+
+hn_status hn_records_add(hn_records *records, const hn_batch *batch, const uint32_t *chosen,
+                         size_t count, hn_record_id *ids) {
+    size_t ends[HN_BATCH_ROWS] = {0};
+    if (records->has_bytes) {
+        HN_TRY(place_sized(records, batch, chosen, count, ids, ends));
+    } else {
+        HN_TRY(reserve(records, count * records->bytes_at, records->bytes_at));
+        place(records, records->bytes_at, count, ids);
     }
     for (size_t field = 0; field < batch->width; field++) {
-        write_field(records, field, &batch->columns[field], chosen, count, ids, sizes);
+        write_field(records, field, &batch->columns[field], chosen, count, ids, ends);
     }
     return HN_OK;
 }
@@ -148,7 +164,7 @@ hn_status hn_records_read(hn_records *records, hn_span *partial, hn_record_id *i
         return hn_fail(records->context, HN_INVALID, "a partial top-N is damaged");
     }
     HN_TRY(reserve(records, record.size, record.size));
-    *id = place(records, record.size);
+    place(records, record.size, 1, id);
     memcpy(hn_record_start(records, *id), record.data, record.size);
     return HN_OK;
 }

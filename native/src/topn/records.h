@@ -20,7 +20,9 @@ typedef struct {
     /* Where a record's words start, and its bytes. */
     size_t words_at;
     size_t bytes_at;
+    /* Without bytes, all records are of one class of size. */
     bool has_bytes;
+    unsigned fixed_class;
     hn_buffer arena;
     /* For each class of size, the id + 1 of a dropped record, which starts with the next. */
     uint32_t dropped[HN_RECORD_CLASSES];
@@ -37,7 +39,7 @@ HN_MUST_CHECK hn_status hn_records_add(hn_records *records, const hn_batch *batc
 /* Takes one record, which another task may have written, off the front of `partial`. */
 HN_MUST_CHECK hn_status hn_records_read(hn_records *records, hn_span *partial, hn_record_id *id);
 
-void hn_records_drop(hn_records *records, hn_record_id id);
+unsigned hn_record_class(const hn_records *records, hn_record_id id);
 
 /* Puts the record's values in the current row, from column `first` on. */
 HN_MUST_CHECK hn_status hn_records_put(const hn_records *records, hn_record_id id, hn_rows *rows,
@@ -45,6 +47,13 @@ HN_MUST_CHECK hn_status hn_records_put(const hn_records *records, hn_record_id i
 
 static inline uint8_t *hn_record_start(const hn_records *records, hn_record_id id) {
     return records->arena.data + (size_t)id * sizeof(uint64_t);
+}
+
+static inline void hn_records_drop(hn_records *records, hn_record_id id) {
+    uint32_t *first =
+        &records->dropped[records->has_bytes ? hn_record_class(records, id) : records->fixed_class];
+    hn_store64(hn_record_start(records, id), *first);
+    *first = id + 1;
 }
 
 /* Valid until a record is added. */
