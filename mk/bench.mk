@@ -13,7 +13,7 @@ build/bench/generate: $(wildcard tests/bench/generator/*.java) | build/setup/hiv
 BENCH_TOOLS := build/hive-native.jar build/bench/generate
 
 .PHONY: demo bench
-demo: $(BENCH_TOOLS) ## one query on a local Hive, without the plugin and with it
+demo: $(BENCH_TOOLS) ## two queries on a local Hive, without the plugin and with it
 	$(Q)$(PYTHON) -m bench.demo $(or $(SCALE),0.25)
 
 bench: $(BENCH_TOOLS) ## Hive's best plan, the scan and ours; SCALE=0.1 WORKLOADS='A B' ARGS=--help

@@ -27,6 +27,9 @@ def test_demo_runs_workload_a_vectorized(server, hooked):
     output = subprocess.check_output(command, cwd=ROOT / "tests", env=environment, text=True)
     hives, ours = re.findall(r"([\d,]+) addresses", output)
     assert ours == hives
+    hives, ours = re.findall(r"([\d,]+) latest rows", output)
+    assert ours == hives
+    assert output.endswith("1\t1\t45435346\n1\t2\t23489032\n2\t1\t43242511\n")
 
     hooked.sql("USE demo")
     plan = hooked.explain(distinct_ips(0.001).query, "VECTORIZATION")
