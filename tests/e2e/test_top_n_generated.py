@@ -54,8 +54,10 @@ def generate(seed: int) -> Case:
     draw = random.Random(seed)
     keys = draw.sample([*KEYS, *KEYS, *EXPRESSIONS], 5)
     keys = list(dict.fromkeys(keys))
-    partition = keys[: draw.choice([0, 1, 1, 2])]
-    order = keys[len(partition) :][: draw.randint(1, 3)]
+    groups = draw.choice([0, 1, 1, 2])
+    # Hive's vectorized window fails on a partition key that is computed from a small DECIMAL.
+    partition = [key for key in keys[:groups] if key != "d * 2"]
+    order = keys[groups:][: draw.randint(1, 3)]
     directed = [
         key + draw.choice(["", " ASC", " DESC"]) + draw.choice(["", " NULLS FIRST", " NULLS LAST"])
         for key in order
@@ -88,6 +90,8 @@ def facts(shared_plain: Session, shared_hooked: Session) -> dict[int, dict[str, 
     create_facts(shared_plain)
     for session in shared_plain, shared_hooked:
         session.set({"hivenative.memory.mb": ""})
+    # Hive's own pruning fails on a computed partition key.
+    shared_plain.set({"hive.optimize.topnkey": False})
     rows = shared_plain.sql(f"SELECT {', '.join(COLUMNS)} FROM facts")
     return {row[0]: dict(zip(COLUMNS, row, strict=True)) for row in rows}
 
