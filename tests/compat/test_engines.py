@@ -140,6 +140,42 @@ def test_hook_rewrites_on_tez_and_does_no_harm_elsewhere(engine, functions, hook
         assert hooked.rows(query) == expected
 
 
+def test_top_n(engine, functions, hooked):
+    workload = WORKLOADS["G"]
+    expected = functions.rows(workload.query)
+    assert functions.rows(workload.explicit) == expected
+    if engine.version in ON_TEZ:
+        for query in workload.query, workload.explicit:
+            assert "Native Top N Operator" in hooked.explain(query)
+            assert hooked.rows(query) == expected
+
+
+@pytest.mark.slow
+def test_top_n_types(engine, functions, hooked):
+    values = [*TYPED_COLUMNS, "array(chan, city)", "ts"]
+    names = [f"c{i}" for i in range(len(values))]
+    columns = ", ".join(f"{value} AS {name}" for value, name in zip(values, names, strict=True))
+    functions.sql(f"CREATE TABLE ranked STORED AS ORC AS SELECT {columns} FROM events")
+    listed = ", ".join(names)
+    order = f"c5 DESC NULLS LAST, c12 NULLS LAST, {names[-1]} NULLS LAST"
+    window = f"SELECT rank() OVER (PARTITION BY c1 ORDER BY {order}) AS rn, {listed} FROM ranked"
+    query = f"SELECT * FROM ({window}) t WHERE rn <= 3"
+    struct = ", ".join(f"'{name}', {name}" for name in names)
+    kept = f"SELECT native_top_n(named_struct({struct}), 3, '{order}') AS kept FROM ranked"
+    # Spark shows a Hive function every DECIMAL as (38, 18).
+    read = listed.replace("c5", "CAST(c5 AS DECIMAL(9, 2))")
+    read = read.replace("c6", "CAST(c6 AS DECIMAL(30, 3))")
+    explicit = (
+        f"SELECT rn, {read} FROM ({kept} GROUP BY c1) t"
+        f" LATERAL VIEW native_row_number(kept) r AS rn, {listed}"
+    )
+    expected = functions.rows(query)
+    assert functions.rows(explicit) == expected
+    if engine.version in ON_TEZ:
+        assert hooked.rows(query) == expected
+        assert hooked.rows(explicit) == expected
+
+
 def test_hive_tune(engine, functions):
     if engine.version == "4.1.0":
         pytest.skip("the embedded driver has no Thrift port")

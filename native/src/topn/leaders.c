@@ -62,6 +62,7 @@ void hn_leaders_clear(hn_leaders *leaders) {
     hn_buffer_free(&leaders->bounds, leaders->context);
     hn_buffer_free(&leaders->groups, leaders->context);
     leaders->arrivals = 0;
+    hn_note_flush(leaders->context);
 }
 
 void hn_leaders_destroy(hn_leaders *leaders) {

@@ -1,5 +1,6 @@
 package hivenative;
 
+import hivenative.kernel.KernelException;
 import hivenative.kernel.Release;
 import hivenative.topn.Arguments;
 import hivenative.topn.Layout;
@@ -89,10 +90,14 @@ public final class RowNumber extends GenericUDTF {
       }
       return;
     }
-    if (numbering == null || !numbering.isOpen()) {
-      numbering = new Numbering(list, layout, ties, this::send);
+    try {
+      if (numbering == null || !numbering.isOpen()) {
+        numbering = new Numbering(list, layout, ties, this::send);
+      }
+      numbering.number(array);
+    } catch (KernelException e) {
+      throw e.checked();
     }
-    numbering.number(array);
   }
 
   private void send(int number, int index) throws HiveException {
