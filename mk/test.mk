@@ -20,7 +20,8 @@ test-release: dist $(BENCH_TOOLS) | $(SETUP_TEST) ## the binaries, the archive a
 	$(Q)$(PYTEST) tests/release $(ARGS)
 
 # `make test` runs these side by side on two cores, so the longest come first.
-CHECKS := test-e2e test-tune test-engines lint lint-tune test-emulated test-java test-native
+CHECKS := test-e2e test-tune test-engines test-yarn lint lint-tune test-emulated test-release \
+	test-java test-native
 
 # What several checks share is made before they start.
 .PHONY: test-prerequisites

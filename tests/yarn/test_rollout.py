@@ -117,11 +117,11 @@ def test_privileges_masks_and_filters_hold(site):
                 analyst.sql(f"SELECT region, {count} FROM staff GROUP BY region")
 
 
-def test_lineage_and_materialized_views_are_as_without_the_hook(site):
+def test_lineage_is_as_without_the_hook(site):
     query = "SELECT region, count(DISTINCT name) AS names FROM staff GROUP BY region"
     with site.session("boss") as boss:
         boss.sql("SET ROLE admin")
-        lineage, reads_view = {}, {}
+        lineage = {}
         for mode in "off", "rewrite":
             boss.set({"hivenative.mode": mode})
             boss.sql(f"CREATE TABLE copy_{mode} AS {query}")
@@ -129,18 +129,22 @@ def test_lineage_and_materialized_views_are_as_without_the_hook(site):
         assert lineage["rewrite"] == lineage["off"]
         assert any(line.startswith("names") and "name:name" in line for line in lineage["off"])
 
-        boss.sql("CREATE MATERIALIZED VIEW pairs AS SELECT region, name FROM staff")
-        boss.sql(f"CREATE MATERIALIZED VIEW counted AS {query}")
+
+def test_materialized_views_answer_as_without_the_hook(site):
+    with site.session("boss") as boss:
+        boss.sql("SET ROLE admin")
+        boss.sql(f"CREATE VIEW names AS {NAMES}")
+        boss.sql(
+            "CREATE MATERIALIZED VIEW pairs AS"
+            " SELECT region, name, count(*) AS n FROM staff GROUP BY region, name"
+        )
         for mode in "off", "rewrite":
             boss.set({"hivenative.mode": mode})
-            reads_view[mode] = [
-                re.findall(r"default@(\w+)", boss.explain(each, "DEPENDENCY"))
-                for each in (query, NAMES)
-            ]
-            assert boss.rows(query) == [("north", 3), ("south", 1)]
-        assert reads_view["rewrite"] == reads_view["off"]
-        assert all({"pairs", "counted"} & set(tables) for tables in reads_view["off"])
-        boss.sql("DROP MATERIALIZED VIEW counted")
+            for query in NAMES, f"{NAMES} GROUP BY region", "SELECT * FROM default.names":
+                assert "default@pairs" in boss.explain(query)
+            assert boss.value(NAMES) == 4
+        boss.sql("CREATE TRANSACTIONAL TABLE other STORED AS ORC AS SELECT * FROM staff")
+        assert native_rows(boss, NAMES.replace("staff", "other")) == [(4,)]
         boss.sql("DROP MATERIALIZED VIEW pairs")
 
 

@@ -32,7 +32,8 @@ public final class PlainDistinctPlans {
   /** Does nothing where it is clear already that the count will be left to Hive. */
   public static void request(Configuration conf, ASTNode tree) {
     if (conf.getBoolean("hive.groupby.skewindata", false)
-        || Syntax.contains(tree, PlainDistinctPlans::isOtherDistinctAggregate)) {
+        || Syntax.contains(tree, PlainDistinctPlans::isOtherDistinctAggregate)
+        || MaterializedViews.mayAnswer(conf, tree)) {
       return;
     }
     List<String> turnedOff = new ArrayList<>();
