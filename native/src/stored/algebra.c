@@ -14,6 +14,12 @@ typedef struct {
     hn_piece_room room;
 } merge;
 
+/* The empty assembly keeps the compiler from turning the mask back into a branch. */
+static inline uint64_t blend(uint64_t mask, uint64_t if_set, uint64_t if_clear) {
+    __asm__("" : "+r"(mask));
+    return if_clear ^ ((if_set ^ if_clear) & mask);
+}
+
 /* Without branches, since which side comes next follows no pattern. Returns the new count. */
 static size_t merge_words(merge *node, size_t count) {
     hn_piece *left = &node->left->piece;
@@ -26,15 +32,20 @@ static size_t merge_words(merge *node, size_t count) {
     uint64_t *out = node->room.words;
     size_t i = 0;
     size_t j = 0;
+    uint64_t x = a[0];
+    uint64_t y = b[0];
     while (i < a_count && j < b_count && count < HN_PIECE_WORDS) {
-        const uint64_t x = a[i];
-        const uint64_t y = b[j];
-        const size_t takes_left = x <= y;
-        const size_t takes_right = y <= x;
+        /* Loaded before the comparison, which would otherwise wait for a load at every step. */
+        const uint64_t next_x = a[i + 1];
+        const uint64_t next_y = b[j + 1];
+        const uint64_t left_stays = 0 - (uint64_t)(y < x);
+        const uint64_t right_stays = 0 - (uint64_t)(x < y);
         out[count] = x < y ? x : y;
-        count += keep >> (1 + takes_right - takes_left) & 1;
-        i += takes_left;
-        j += takes_right;
+        count += keep >> (1 + right_stays - left_stays) & 1;
+        i += 1 + left_stays;
+        j += 1 + right_stays;
+        x = blend(left_stays, x, next_x);
+        y = blend(right_stays, y, next_y);
     }
     *left = (hn_piece){.words = a + i, .count = a_count - i};
     *right = (hn_piece){.words = b + j, .count = b_count - j};

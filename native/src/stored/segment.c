@@ -1,5 +1,7 @@
 #include "stored/segment.h"
 
+#include "core/cpu.h"
+
 /* With up to 7 bits before it, a field of this width still lies in one 64-bit word. */
 #define WIDEST_IN_ONE_WORD 56
 
@@ -45,15 +47,52 @@ static uint8_t *pack(uint8_t *to, const uint64_t *values, size_t count, unsigned
     return to + packed_size(count, width);
 }
 
+HN_ALWAYS_INLINE uint64_t field_at(const uint8_t *from, size_t bit, unsigned width) {
+    uint64_t value = hn_load64(from + bit / 8) >> bit % 8;
+    if (width > WIDEST_IN_ONE_WORD) {
+        value |= (uint64_t)from[bit / 8 + 8] << 1 << (63 - bit % 8);
+    }
+    return value & mask_of(width);
+}
+
+#ifdef __x86_64__
+#include <immintrin.h>
+
+/* Eight fields take `width` bytes, so all eights have the same offsets. Returns how many it read.
+ */
+HN_TARGET_AVX2 static size_t unpack_eights(const uint8_t *from, size_t count, unsigned width,
+                                           uint64_t *values) {
+    const __m256i mask = _mm256_set1_epi64x((long long)mask_of(width));
+    const long long w = width;
+    const __m256i bits[] = {_mm256_setr_epi64x(0, w, 2 * w, 3 * w),
+                            _mm256_setr_epi64x(4 * w, 5 * w, 6 * w, 7 * w)};
+    for (size_t done = 0; done + 8 <= count; done += 8, from += width) {
+        for (size_t half = 0; half < 2; half++) {
+            const size_t bit = 4 * half * width;
+            const __m256i words =
+                _mm256_setr_epi64x((long long)hn_load64(from + bit / 8),
+                                   (long long)hn_load64(from + (bit + width) / 8),
+                                   (long long)hn_load64(from + (bit + 2 * width) / 8),
+                                   (long long)hn_load64(from + (bit + 3 * width) / 8));
+            const __m256i shifts = _mm256_and_si256(bits[half], _mm256_set1_epi64x(7));
+            _mm256_storeu_si256((__m256i *)(values + done + 4 * half),
+                                _mm256_and_si256(_mm256_srlv_epi64(words, shifts), mask));
+        }
+    }
+    return count / 8 * 8;
+}
+#endif
+
 /* `from` is followed by padding. */
 static void unpack(const uint8_t *from, size_t count, unsigned width, uint64_t *restrict values) {
-    const uint64_t mask = mask_of(width);
-    for (size_t i = 0, bit = 0; i < count; i++, bit += width) {
-        uint64_t value = hn_load64(from + bit / 8) >> bit % 8;
-        if (width > WIDEST_IN_ONE_WORD) {
-            value |= (uint64_t)from[bit / 8 + 8] << 1 << (63 - bit % 8);
-        }
-        values[i] = value & mask;
+    size_t i = 0;
+#ifdef __x86_64__
+    if (width <= WIDEST_IN_ONE_WORD && hn_use_avx2()) {
+        i = unpack_eights(from, count, width, values);
+    }
+#endif
+    for (; i < count; i++) {
+        values[i] = field_at(from, i * width, width);
     }
 }
 
@@ -91,8 +130,10 @@ uint8_t *hn_put_list(uint8_t *to, const uint64_t *words, size_t count, uint64_t 
     size_t exceptions = 0;
     for (size_t i = 0; width < widest && i < count; i++) {
         positions[exceptions] = (uint8_t)i;
-        high_bits[exceptions] = gaps[i] >> width;
         exceptions += gaps[i] >> width != 0;
+    }
+    for (size_t i = 0; i < exceptions; i++) {
+        high_bits[i] = gaps[positions[i]] >> width;
     }
     *to++ = (uint8_t)(count - 1);
     *to++ = (uint8_t)width;

@@ -26,7 +26,7 @@ typedef struct {
     uint64_t chunk;
 } hn_piece;
 
-/* Room for a piece in either form. */
+/* Room for a piece in either form. A merge reads one word past the last, which `bits` allows. */
 typedef struct {
     uint64_t words[HN_PIECE_WORDS];
     uint64_t bits[HN_BITMAP_WORDS];
