@@ -1,6 +1,7 @@
 """The functions on stored sets, with Hive's own DISTINCT as the oracle."""
 
 import re
+from functools import cache
 
 import pytest
 
@@ -12,14 +13,17 @@ PER_USER = (
     "(SELECT max(if(channel = 'app', 1, 0)) AS a, max(if(channel = 'web', 1, 0)) AS w"
     " FROM visits WHERE uid IS NOT NULL GROUP BY uid) t"
 )
+ROLLING = (
+    "SELECT dt, count(DISTINCT if(age < 7, uid, NULL)), count(DISTINCT uid)"
+    " FROM (SELECT d.dt, datediff(d.dt, v.dt) AS age, uid FROM visits v"
+    " CROSS JOIN (SELECT DISTINCT dt FROM visits) d) t WHERE age BETWEEN 0 AND 29 GROUP BY dt"
+)
 # Each recipe's heading in docs/sets.md, and the same question without sets.
 RECOUNTS = {
     "Uniques over a range of days": "SELECT count(DISTINCT uid) FROM visits"
     " WHERE dt BETWEEN DATE '2025-01-02' AND DATE '2025-01-31'",
-    "Rolling 7- and 30-day uniques": "SELECT d.dt,"
-    " count(DISTINCT if(datediff(d.dt, v.dt) < 7, uid, NULL)), count(DISTINCT uid)"
-    " FROM (SELECT DISTINCT dt FROM visits) d CROSS JOIN visits v"
-    " WHERE datediff(d.dt, v.dt) BETWEEN 0 AND 29 GROUP BY d.dt",
+    "Rolling 7- and 30-day uniques": ROLLING,
+    "The same with a window": ROLLING,
     "Next-day retention": "SELECT a.dt, count(DISTINCT a.uid), count(DISTINCT b.uid) FROM visits a"
     " LEFT JOIN visits b ON b.uid = a.uid AND b.dt = date_add(a.dt, 1) GROUP BY a.dt",
     "Audience overlap": "SELECT sum(a * w), sum(a * (1 - w)), sum(abs(a - w)),"
@@ -37,15 +41,16 @@ def recipes():
 
 @pytest.fixture(scope="module", autouse=True)
 def tables(shared_plain, shared_hooked):
-    """Forty days with some missing, users on both sides of zero, and a few NULLs."""
+    """Forty days with many missing, users on both sides of zero, and a few NULLs."""
     shared_plain.sql(
         "CREATE TABLE visits STORED AS ORC AS SELECT"
         " date_add(DATE '2025-01-01', i % 40) AS dt,"
         " if(i % 101 = 0, NULL, (CAST(rand(1) * rand(2) * 3000 AS BIGINT) - 400) * 7919000011) uid,"
         " array('app', 'web', 'tv')[CAST(rand(3) * 3 AS INT)] AS channel"
-        " FROM (SELECT posexplode(split(space(5999), ' ')) AS (i, x)) t WHERE i % 40 % 13 <> 5"
+        " FROM (SELECT posexplode(split(space(9999), ' ')) AS (i, x)) t WHERE i % 40 % 5 < 2"
     )
-    shared_hooked.sql(*recipes()["Store each day once"])
+    for statement in recipes()["Store each day once"]:
+        shared_hooked.sql(statement)
 
 
 @pytest.fixture(params=["shared_functions", "shared_hooked"])
@@ -57,12 +62,17 @@ def test_every_recipe_is_run():
     assert list(recipes()) == ["Store each day once", *RECOUNTS]
 
 
+@pytest.fixture(scope="module")
+def recount(shared_plain):
+    return cache(shared_plain.rows)
+
+
 @pytest.mark.parametrize("title", RECOUNTS)
-def test_recipe(shared_plain, shared_hooked, title):
+def test_recipe(recount, shared_hooked, title):
     *preparations, query = recipes()[title]
     for statement in preparations:
         shared_hooked.sql(statement)
-    assert shared_hooked.rows(query) == shared_plain.rows(RECOUNTS[title])
+    assert shared_hooked.rows(query) == recount(RECOUNTS[title])
 
 
 def test_every_way_to_run_gives_the_same_bytes(shared_functions, shared_hooked):
