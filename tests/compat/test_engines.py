@@ -184,3 +184,36 @@ def test_hive_tune(engine, functions):
     command = [BUILD / "hive-tune", "run", "-u", engine.server.url, *flags, "-e", workload.explicit]
     output = subprocess.check_output(command, text=True)
     assert int(output) == functions.value(workload.query)
+
+
+def test_stored_sets_have_the_same_bytes_and_keys_everywhere(functions):
+    numbers = "(SELECT posexplode(split(space(999), ' ')) AS (i, x)) numbers"
+    keys = {
+        "date": ("date_add(DATE '1970-01-01', (i % 9 - 4) * 5000)", "'date'"),
+        "map": ("map('a', i % 3, 'b', NULL)", "'map<string,int>'"),
+        "tuple": ("i % 5 - 2, repeat('abc', i % 4)", "'int', 'string'"),
+    }
+    for name, (key, types) in keys.items():
+        sample = (ROOT / "tests" / "samples" / f"{name}.set").read_bytes().hex().upper()
+        assert functions.value(f"SELECT hex(native_set({key})) FROM {numbers}") == sample
+        listed = functions.rows(f"SELECT native_set_explode(unhex('{sample}'), {types})")
+        assert listed == sorted(set(functions.sql(f"SELECT {key} FROM {numbers}")), key=repr)
+
+
+def test_stored_sets_combine(engine, functions, hooked):
+    session = hooked if engine.version in ON_TEZ else functions
+    session.sql(
+        "CREATE TABLE cities STORED AS ORC AS"
+        " SELECT city, chan, native_set(uid) AS users FROM events GROUP BY city, chan"
+    )
+    assert session.rows(
+        "SELECT city, native_set_count(native_set_union(users)) FROM cities GROUP BY city"
+    ) == functions.rows("SELECT city, count(DISTINCT uid) FROM events GROUP BY city")
+    first = "SELECT native_set_union(users) AS s FROM cities WHERE chan = 0"
+    assert session.value(
+        f"SELECT count(*) FROM events CROSS JOIN ({first}) t"
+        " WHERE city = 7 AND native_set_contains(s, uid)"
+    ) == functions.value(
+        "SELECT count(*) FROM events e LEFT SEMI JOIN (SELECT uid FROM events WHERE chan = 0) t"
+        " ON e.uid = t.uid WHERE city = 7"
+    )
