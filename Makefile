@@ -36,5 +36,5 @@ build/setup/%: $(wildcard scripts/packages/* scripts/runtimes/*)
 	$(Q)scripts/setup.sh build $*
 	@mkdir -p $(@D) && touch $@
 
-include mk/native.mk mk/java.mk mk/lint.mk mk/bench.mk
+include mk/native.mk mk/fuzz.mk mk/java.mk mk/lint.mk mk/bench.mk
 include thrift/build.mk mk/dist.mk mk/test.mk

@@ -8,7 +8,7 @@ C_FILES := $(call files_under,$(SOURCE_FOLDERS),*.[ch])
 JAVA_FILES := $(call files_under,$(SOURCE_FOLDERS),*.java)
 PYTHON_FILES := $(call files_under,$(SOURCE_FOLDERS),*.py)
 SHELL_FILES := $(call files_under,$(SOURCE_FOLDERS),*.sh) .ci/run
-TIDY_FILES := $(filter native/%.c jni/%.c tests/native/%.c tests/bench/kernels/%.c,$(C_FILES))
+TIDY_FILES := $(filter native/%.c jni/%.c tests/native/%.c tests/fuzz/kernel_%.c tests/bench/kernels/%.c,$(C_FILES))
 
 # $(call java_tool,NAME) starts a JVM on the class path of scripts/runtimes/NAME.xml.
 java_tool = $(JDK)/bin/java $(QUICK_JVM) -cp "$$(<$(CACHE)/$1.classpath)"
