@@ -38,3 +38,14 @@ bench-kernels: build/bench/libkernels.so | build/setup/peers ## the kernels besi
 soak: $(BENCH_TOOLS) ## 1,000 queries over 100 sessions, watching the server's resources; ARGS=--help
 	$(Q)LOCAL_HIVE_JAVA_OPTS='-XX:NativeMemoryTracking=summary -Xms1500m -XX:+AlwaysPreTouch' \
 		$(PYTHON) -m bench.soak $(ARGS)
+
+# Roaring's jar comes first, since Hive's holds an older copy.
+ROARING_CLASS_PATH = "$$(<$(CACHE)/roaring.classpath):build/hive-native.jar:$$(<$(CACHE)/hive-4.0.1.classpath)"
+
+.PHONY: bench-sets bench-roaring
+bench-sets: $(BENCH_TOOLS) ## stored daily sets beside Hive's recount; SCALE, WORKLOADS='month members'
+	$(Q)$(PYTHON) -m bench.sets --scale $(or $(SCALE),1) $(WORKLOADS)
+
+bench-roaring: build/hive-native.jar | build/setup/roaring build/setup/hive-4.0.1 ## the size and the algebra of stored sets beside Java Roaring
+	$(Q)$(TEST_JAVAC) -cp $(ROARING_CLASS_PATH) -d build/bench tests/bench/roaring/*.java
+	$(Q)$(JDK)/bin/java -XX:+UseParallelGC -Xms3g -Xmx3g -cp build/bench:$(ROARING_CLASS_PATH) BesideRoaring
