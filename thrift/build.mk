@@ -87,8 +87,8 @@ $(TUNE)/lint/%.tidy: % .clang-tidy $(TUNE_HEADERS) | $(TUNE_INPUTS) $(SETUP_TEST
 	$(Q)$(CLANG_TIDY) --quiet --checks=-clang-analyzer-unix.Malloc $< -- $(TUNE_FLAGS) -fno-caret-diagnostics
 	$(STAMP)
 
-bench-tune: build/hive-tune | $(SETUP_TEST) build/setup/beeline-3.1.3 ## hive-tune beside beeline, and what --tune gains
-	$(Q)$(PYTHON) tests/tune/bench.py $(ARGS)
+bench-tune: build/hive-tune build/bench/generate | $(SETUP_TEST) build/setup/beeline-3.1.3 ## hive-tune beside beeline, and what --tune gains
+	$(Q)$(PYTHON) tests/tune/benchmark.py $(ARGS)
 
 PREFIX ?= /usr/local
 install-tune: build/hive-tune ## hive-tune with its man page, completion and profiles, under PREFIX

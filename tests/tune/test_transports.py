@@ -140,6 +140,16 @@ class TestTlsWithLdap:
         services.run("bash", "-c", message.splitlines()[1], input=b"changeit\n", cwd=folder)
         assert rows(url.replace("server.pem", "store.pem"), "SELECT 1", "-p", PASSWORD) == ["1"]
 
+    def test_the_advised_command_converts_a_java_key_store(self, url, site):
+        """HiveServer2 asks for no client certificate, so this shows only that the key loads."""
+        folder, _ = site
+        url += f";twoWay=true;sslKeyStore={folder}/"
+        command = refusal(url + "server.jks", status=2).splitlines()[1]
+        command = command.replace(" -nodes", " -nodes -passin pass:changeit")
+        if not (folder / "store.p12").exists():
+            services.run("bash", "-c", command, input=b"changeit\n" * 3, cwd=folder)
+        assert rows(url + "store.pem", "SELECT 1", "-p", PASSWORD) == ["1"]
+
     @pytest.mark.parametrize("url", ["binary"], indirect=True)
     def test_the_whitelist_is_named_as_the_cause(self, url):
         flags = ["-p", PASSWORD, "--hiveconf", "tez.grouping.min-size=1"]

@@ -85,6 +85,36 @@ def test_tune_sets_for_one_statement_and_restores(misconfigured):
     assert result.out.splitlines()[-1] == "hive.map.aggr=false"
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("key", ["hive.tez.container.size", "tez.runtime.io.sort.mb"])
+def test_memory_settings_prevent_a_failure_on_yarn(key):
+    sql = "SELECT count(*) FROM (SELECT explode(array(1, 1)) AS k) t GROUP BY k"
+    conf = {"yarn.scheduler.maximum-allocation-mb": 2048, key: 3000}
+    with local_hive("tune-yarn", ["--yarn", "--heap", "1g"], conf) as running:
+        assert rows(running.url, sql, "--query-timeout=60", status=1) == []
+        assert rows(running.url, sql, "--tune") == ["2"]
+
+
+def test_hashing_stops_early_only_for_a_key_with_many_values(server):
+    numbers = "SELECT posexplode(split(repeat(',', 120000), ','))"
+    rows(
+        server.url,
+        f"""DROP TABLE IF EXISTS spread; CREATE TABLE spread STORED AS ORC AS SELECT pos AS wide,
+            pos % 60000 AS narrow, if(pos % 2 = 0, 0, pos) AS skewed FROM ({numbers}) t;
+        ALTER TABLE spread UPDATE STATISTICS SET ('numRows'='50000000',
+            'rawDataSize'='900000000')""",
+    )
+    count = "SELECT count(DISTINCT {}) FROM spread".format
+    assert derived(server.url, count("wide")) == {
+        "hive.map.aggr.hash.min.reduction": "0.2",
+        "hive.vectorized.groupby.maxentries": "100000",
+    }
+    assert derived(server.url, count("narrow")) == derived(server.url, count("skewed")) == {}
+    assert derived(server.url, count("wide") + " WHERE wide < 5") == {}
+    assert derived(server.url, count("wide"), "--native") == {}
+    assert rows(server.url, count("wide"), "--tune") == ["120001"]
+
+
 def test_each_format_carries_the_same_settings(server, tmp_path):
     profile = tmp_path / "p.conf"
     profile.write_text("# Why.\nx.a=two words &\nspark.b=2\nx.secret=hunter2\n")

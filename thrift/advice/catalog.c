@@ -4,7 +4,7 @@
 
 #include "sql/text.h"
 
-enum { SAMPLE_ROWS = 10000 };
+enum { SAMPLE_ROWS = 10000, SPREAD_SAMPLE_ROWS = 100000 };
 
 static void table_free(gpointer data) {
     Table *table = data;
@@ -155,6 +155,27 @@ Dirt catalog_dirt(Catalog *catalog, const Table *table, const char *column) {
         g_hash_table_insert(table->dirt, g_strdup(column), g_memdup2(&dirt, sizeof dirt));
     }
     return dirt;
+}
+
+double catalog_spread(Catalog *catalog, const Table *table, const char *column) {
+    if (!g_hash_table_contains(table->types, column) || table_is_partitioned_by(table, column)) {
+        return 0;
+    }
+    g_autofree char *quoted = sql_quote_name(column);
+    g_autoptr(GPtrArray) rows = ask(catalog, g_strdup_printf("SELECT %s FROM %s LIMIT %d", quoted,
+                                                             table->quoted, SPREAD_SAMPLE_ROWS));
+    g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
+    double seen[4] = {0}; /* The values that came at least once, twice and three times. */
+    for (guint i = 0; rows && i < rows->len; i++) {
+        char *value = ((char **)rows->pdata[i])[0];
+        guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, value)) + 1;
+        g_hash_table_insert(counts, value, GUINT_TO_POINTER(count));
+        seen[count < G_N_ELEMENTS(seen) ? count : 0]++;
+    }
+    /* Chao's lower bound, from how many values came exactly once and exactly twice. */
+    double once = seen[1] - seen[2];
+    double twice = seen[2] - seen[3];
+    return once < 0.7 * SPREAD_SAMPLE_ROWS ? 0 : seen[1] + (once * (once - 1) / (2 * (twice + 1)));
 }
 
 gboolean table_is_partitioned_by(const Table *table, const char *column) {

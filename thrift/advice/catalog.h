@@ -38,6 +38,9 @@ const Table *catalog_table(Catalog *catalog, const Operator *scan);
 
 Dirt catalog_dirt(Catalog *catalog, const Table *table, const char *column);
 
+/* A low estimate of the column's distinct values, from a sample; 0 if frequent values dominate. */
+double catalog_spread(Catalog *catalog, const Table *table, const char *column);
+
 gboolean table_is_partitioned_by(const Table *table, const char *column);
 
 /* How many of the table's own columns the scan reads. */

@@ -1,7 +1,6 @@
 #include "advice/derive.h"
 
-#include <math.h>
-
+#include "advice/catalog.h"
 #include "advice/lineage.h"
 #include "client/error.h"
 #include "job/memory.h"
@@ -9,11 +8,16 @@
 #include "sql/text.h"
 
 #define REDUCERS "mapreduce.job.reduces"
+#define HASH_ENTRIES "hive.vectorized.groupby.maxentries"
+#define HASH_REDUCTION "hive.map.aggr.hash.min.reduction"
 #define CONTAINER "hive.tez.container.size"
 #define SORT_BUFFER "tez.runtime.io.sort.mb"
 
 /* Below this, a statement's time is that of starting its tasks. */
 enum { LARGE_ROWS = 1000000 };
+
+/* 50 reducers for 3 billion rows. Below that, more of them cost more to start than they save. */
+enum { ROWS_PER_REDUCER = 60000000 };
 
 typedef struct {
     Job *job;
@@ -35,6 +39,12 @@ static gboolean has_value(Derivation *self, const char *key, const char *expecte
     g_autofree char *value = NULL;
     return !self->error && setting_read(self->job, key, &value, &self->error) && value &&
            g_ascii_strcasecmp(value, expected) == 0;
+}
+
+static gboolean is_older_than(Derivation *self, int major) {
+    g_autofree char *version =
+        self->error ? NULL : hs2_session_info(self->job->session, HS2_INFO_VERSION, &self->error);
+    return !version || g_ascii_strtoll(version, NULL, 10) < major;
 }
 
 static gboolean is_chosen(const Derivation *self, const char *key) {
@@ -90,9 +100,7 @@ static void derive_reducers(Derivation *self) {
     gint64 estimated =
         (bytes / number(self, "hive.exec.reducers.bytes.per.reducer", 256000000)) + 1;
     gint64 current = number(self, REDUCERS, estimated);
-    /* A reducer's time falls as 1/n and the cost of starting them grows as n, so the best n grows
-     * as the root of the rows. The scale gives 50 reducers to 3 billion rows. */
-    gint64 wanted = (gint64)ceil(sqrt((double)rows / 1.2e6));
+    gint64 wanted = rows / ROWS_PER_REDUCER;
     gint64 most = number(self, "hive.exec.reducers.max", 1009);
     if (MIN(wanted, most) > current) {
         propose_number(self, REDUCERS, MIN(wanted, most),
@@ -150,6 +158,54 @@ static void derive_skew_handling(Derivation *self) {
     }
 }
 
+/* The name of a key of `group` that has far more values than `capacity`, or NULL. */
+static char *find_wide_key(Catalog *catalog, const Operator *group, gint64 capacity) {
+    g_auto(GStrv) keys = lineage_split(operator_text(group, "keys:"));
+    for (char **key = keys; *key; key++) {
+        Origin origin;
+        if (!lineage_trace(operator_parent(group), *key, &origin) || origin.filtered) {
+            continue;
+        }
+        const Table *table = catalog_table(catalog, origin.scan);
+        if (table && catalog_spread(catalog, table, origin.column) > 1.5 * (double)capacity) {
+            return g_strconcat(table->name, ".", origin.column, NULL);
+        }
+    }
+    return NULL;
+}
+
+/* Hive 4 keeps filling and flushing a map task's hash table until 99% of the rows are new keys.
+ * hive.map.aggr=false would end that too, but also for the later stages, which need it. */
+static void derive_early_streaming(Derivation *self) {
+    if (self->engine != ENGINE_TEZ || self->rows_read < LARGE_ROWS ||
+        is_chosen(self, HASH_ENTRIES) || is_chosen(self, HASH_REDUCTION) ||
+        is_older_than(self, 4) || !has_value(self, "hive.vectorized.execution.enabled", "true")) {
+        return;
+    }
+    gint64 capacity = number(self, HASH_ENTRIES, 1000000);
+    g_autoptr(Catalog) catalog = catalog_new(self->job, TRUE);
+    g_autofree char *key = NULL;
+    FOR_EACH_OPERATOR(group, self->plan, GROUP_BY) {
+        if (operator_has(group, "aggregations:", "native_")) {
+            return; /* The plugin's sets live in that table. */
+        }
+        if (!key && operator_has(group, "mode:", "hash") &&
+            lineage_sure_rows(operator_parent(group)) > 2 * capacity) {
+            key = find_wide_key(catalog, group, capacity);
+        }
+    }
+    /* A table that may not be sampled is no reason to fail. */
+    if (self->error || !job_survives(&catalog->error, &self->error) || !key) {
+        return;
+    }
+    propose(self, HASH_REDUCTION, "0.2",
+            g_strdup_printf("A sample shows more values of %s than a map task's hash table holds, "
+                            "so a task should stop hashing unless that saves 80%% of its rows.",
+                            key));
+    propose(self, HASH_ENTRIES, "100000",
+            g_strdup("A task makes that choice once it has seen this many rows."));
+}
+
 static void derive_vectorization(Derivation *self) {
     static const char *const KEYS[] = {"hive.vectorized.execution.enabled",
                                        "hive.vectorized.execution.reduce.enabled"};
@@ -166,10 +222,7 @@ static void derive_vectorization(Derivation *self) {
     }
     for (gsize i = 0; i < G_N_ELEMENTS(KEYS); i++) {
         if (has_value(self, KEYS[i], "false")) {
-            /* Before Hive 3 it is off by default, for good reasons. */
-            g_autofree char *version =
-                hs2_session_info(self->job->session, HS2_INFO_VERSION, &self->error);
-            if (version && !text_matches("^[012]\\.", version)) {
+            if (!is_older_than(self, 3)) { /* Before that it is off by default, for good reasons. */
                 propose(self, KEYS[i], "true",
                         g_strdup_printf("About %" G_GINT64_FORMAT " million rows would be "
                                         "processed one at a time.",
@@ -191,6 +244,7 @@ GPtrArray *derive_settings(Job *job, const Plan *plan, GError **error) {
     derive_memory(&self);
     derive_reducers(&self);
     derive_skew_handling(&self);
+    derive_early_streaming(&self);
     derive_vectorization(&self);
     if (self.error) {
         g_propagate_error(error, self.error);
@@ -221,6 +275,10 @@ gboolean derive_and_apply(Job *job, const char *sql, const char *place, GPtrArra
         g_autofree char *description = outcome_describe(&outcome, setting->key, setting->value);
         if (place) {
             report("%s%s (%s)", place, description, setting->reason);
+        }
+        /* A smaller table alone would only flush more often. */
+        if (outcome.verdict != SETTING_APPLIED && g_str_equal(setting->key, HASH_REDUCTION)) {
+            g_ptr_array_remove(settings, settings_find(settings, HASH_ENTRIES));
         }
     }
     return job_survives(&cause, error);

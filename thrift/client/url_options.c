@@ -149,8 +149,8 @@ static gboolean check_store(GHashTable *options, const char *name, GError **erro
         strcmp(name, "sslTrustStore") == 0
             ? g_strdup_printf("keytool -list -rfc -keystore %s > store.pem", file)
             : g_strdup_printf(
-                  "keytool -importkeystore -srckeystore %s -destkeystore store.p12 "
-                  "-deststoretype PKCS12 && openssl pkcs12 -in store.p12 -out store.pem",
+                  "(umask 077 && keytool -importkeystore -srckeystore %s -destkeystore store.p12 "
+                  "-deststoretype PKCS12 && openssl pkcs12 -in store.p12 -nodes -out store.pem)",
                   file);
     return hs2_fail(error, HS2_ERROR_USAGE,
                     "%s must be a PEM file, not a Java key store. Convert it with\n  %s\nand "
