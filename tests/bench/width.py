@@ -54,10 +54,14 @@ def top_shapes(rows: int) -> list[Workload]:
         return top_n(f"top-{name}", table, group.name, order, 10, [each.name for each in fields])
 
     shuffled = Table("top_shuffled", rows, (city, item, ts))
+    rising = Column("ts", "dense", "cycle", rows)
+    author = Column("author", "dense", "skewed", rows // 150)
+    by_author = Table("top_rising_authors", rows, (author, item, rising))
     wide = [Column(f"c{i}", "label" if i % 3 else "dense", "skewed", 1000) for i in range(18)]
     return [
         *(top_n(f"top-{n}", shuffled, "city", "ts desc", n) for n in (1, 100, 10_000)),
-        shape("rising", "ts desc", item, Column("ts", "dense", "cycle", rows)),
+        shape("rising", "ts desc", item, rising),
+        top_n("top-rising-authors", by_author, "author", "ts desc", 2),
         shape("falling", "ts desc", item, Column("ts", "dense", "countdown", rows)),
         shape("text", "id desc", item, Column("id", "uuid", "cycle", rows)),
         shape("keys", "kind, ts desc", Column("kind", "label", "uniform", 5), item, ts),
