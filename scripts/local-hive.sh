@@ -134,7 +134,6 @@ start() {
     choose_runtime
     parts=(build "$runtime")
     [[ $java == 17 ]] || parts+=(java8)
-    [[ $version != 4.0.1 ]] || parts+=(metastore)
     [[ $yarn == false ]] || parts+=(yarn)
     "$ROOT/scripts/setup.sh" "${parts[@]}"
     [[ $isolation == direct ]] || "${UNSHARE[@]}" true ||

@@ -14,7 +14,6 @@ sudo unless you are root), Maven artifacts into ~/.m2, and all else into $CACHE.
   test          linters, test libraries, qemu-user and the Python client
   peers         DuckDB and ClickHouse, for the kernel benchmarks
   java8         JDK 8 from conda-forge, unless JAVA8_HOME names one
-  metastore     an empty Derby metastore for Hive 4.0.1
   old-glibc     glibc 2.17 for both architectures from conda-forge, and cmocka's source
   spark-VERSION Spark's jars and their class path
   NAME          a class path: any NAME.xml of scripts/runtimes, such as hive-4.0.1
@@ -157,12 +156,12 @@ set_up() {
         java_home 8 >/dev/null || once conda-java8 /dev/null -- \
             conda_install jdk-8 "linux-$(uname -m | sed s/x86_//)" openjdk=8.0.412
         ;;
-    metastore) once maven-metastore "$poms/metastore.xml" -- create_metastore ;;
     old-glibc) once conda-glibc /dev/null -- install_old_glibc ;;
     spark-*) once "$1" /dev/null -- install_spark "$1" ;;
     *)
         [[ -f $poms/$1.xml ]] || die "unknown part '$1'; see --help"
         once "maven-$1" "$poms"/{pom,tez,"$1"}.xml -- resolve_class_path "$1"
+        [[ $1 != hive-4.0.1 ]] || once maven-metastore "$poms/metastore.xml" -- create_metastore
         ;;
     esac
 }
