@@ -21,6 +21,7 @@ def tables(shared_plain, tmp_path_factory):
         shared_plain, "paid", "uid int, paid boolean", folder, ["1|true", "1|false", "2|false"]
     )
     text_table(shared_plain, "ordered", "i int, s string", folder, ["1|a", "2|b", "3|a", "4|c"])
+    text_table(shared_plain, "many", "n int", folder, [str(n) for n in range(170_000)])
     cube = ["a|a|a|a|a|1", "a|a|a|a|b|1", "b|a|a|a|a|2"]
     dimensions = ", ".join(f"d{number} string" for number in range(5))
     text_table(shared_plain, "cubed", f"{dimensions}, uid int", folder, cube)
@@ -43,7 +44,7 @@ def test_version_and_help(shared_functions):
     ("call", "message"),
     [
         ("native_distinct_count()", "one or more arguments"),
-        ("native_distinct_count(*)", "one or more arguments|syntax is invalid|\\*"),
+        ("native_distinct_count(*)", "syntax for UDAF invocation is invalid"),
         ("native_version(1)", "no arguments"),
         ("native_bucket(4)", "a number of buckets and a key"),
         ("native_bucket(0, x)", "constant integer from 1"),
@@ -202,15 +203,13 @@ def test_failed_and_cancelled_queries_free_everything(server, functions, with_ho
     if with_hook:
         functions.add_hook()
     functions.set({"hivenative.memory.mb": 1, "tez.am.task.max.failed.attempts": 1})
-    failing = "if(assert_true(n < 150000) IS NULL, n * 4294967296, 0)"
+    query = "SELECT native_distinct_count(if(n < 150000 OR {} IS NULL, n * 4294967296, 0)) FROM many"
     with pytest.raises(HiveError, match="ASSERT_TRUE"):
-        functions.sql(f"SELECT native_distinct_count({failing}) FROM {sequence(200_000)} t")
+        functions.sql(query.format("assert_true(n < 150000)"))
     await_release(server)
 
-    functions.start(
-        "SELECT native_distinct_count(md5(string(a.id * 1000000 + b.id + rand()))) FROM ids a, ids b"
-    )
-    deadline = time.monotonic() + 60
+    functions.start(query.format("reflect('java.lang.Thread', 'sleep', CAST(n DIV 150000 AS BIGINT))"))
+    deadline = time.monotonic() + 15
     while len(held_by(server)) < (1 if with_hook else 2):
         assert time.monotonic() < deadline
         time.sleep(0.1)

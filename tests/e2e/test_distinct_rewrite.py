@@ -28,7 +28,7 @@ def tables(shared_plain):
                    concat('10.0.', n % 3, '.', n % 41) AS ip, CAST(n % 17 / 4 AS DECIMAL(8, 2)) AS price
             FROM {sequence(3000)} t"""
     )
-    shared_plain.sql("CREATE TABLE none LIKE visits")
+    shared_plain.sql("CREATE TABLE nothing LIKE visits")
     shared_plain.sql(f"CREATE TABLE days STORED AS ORC AS SELECT n AS g FROM {sequence(7)} t")
     shared_plain.sql(
         "CREATE VIEW uniques AS SELECT g, count(DISTINCT uid) AS n FROM visits GROUP BY g"
@@ -54,10 +54,10 @@ def assert_same(plain, hooked, query, settings=None):
 
 SHAPES = {
     "limit": "SELECT g, count(DISTINCT uid) FROM visits GROUP BY g ORDER BY g DESC LIMIT 3",
-    "no rows": "SELECT count(DISTINCT uid), count(*), max(n) FROM none",
-    "no groups": "SELECT g, count(DISTINCT uid) FROM none GROUP BY g",
+    "no rows": "SELECT count(DISTINCT uid), count(*), max(n) FROM nothing",
+    "no groups": "SELECT g, count(DISTINCT uid) FROM nothing GROUP BY g",
     "no rows left": "SELECT count(DISTINCT uid) FROM visits WHERE n < 0",
-    "empty rollup": "SELECT g, count(DISTINCT uid) FROM none GROUP BY g WITH ROLLUP",
+    "empty rollup": "SELECT g, count(DISTINCT uid) FROM nothing GROUP BY g WITH ROLLUP",
     "neighbours": """SELECT g, avg(n), count(DISTINCT uid), max(ip), stddev_pop(g), sum(price),
                             sort_array(collect_set(city)), percentile(n, 0.5)
                      FROM visits GROUP BY g""",
