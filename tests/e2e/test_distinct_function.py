@@ -203,12 +203,16 @@ def test_failed_and_cancelled_queries_free_everything(server, functions, with_ho
     if with_hook:
         functions.add_hook()
     functions.set({"hivenative.memory.mb": 1, "tez.am.task.max.failed.attempts": 1})
-    query = "SELECT native_distinct_count(if(n < 150000 OR {} IS NULL, n * 4294967296, 0)) FROM many"
+    query = (
+        "SELECT native_distinct_count(if(n < 150000 OR {} IS NULL, n * 4294967296, 0)) FROM many"
+    )
     with pytest.raises(HiveError, match="ASSERT_TRUE"):
         functions.sql(query.format("assert_true(n < 150000)"))
     await_release(server)
 
-    functions.start(query.format("reflect('java.lang.Thread', 'sleep', CAST(n DIV 150000 AS BIGINT))"))
+    functions.start(
+        query.format("reflect('java.lang.Thread', 'sleep', CAST(n DIV 150000 AS BIGINT))")
+    )
     deadline = time.monotonic() + 15
     while len(held_by(server)) < (1 if with_hook else 2):
         assert time.monotonic() < deadline

@@ -67,6 +67,11 @@ SHAPES = {
                             (SELECT g, count(DISTINCT ip) AS ips FROM visits GROUP BY g) v ON u.g = v.g""",
     "shared CTE": """WITH c AS (SELECT city, count(DISTINCT ip, g) AS n FROM visits GROUP BY city)
                      SELECT * FROM c UNION ALL SELECT 'all', sum(n) FROM c""",
+    "shared CTE in rows": """WITH c AS (SELECT g, count(DISTINCT ip) AS n, percentile(n, 0.5) AS p
+                                        FROM visits GROUP BY g)
+                             SELECT * FROM c UNION ALL SELECT -1, sum(n), max(p) FROM c""",
+    "shared CTE of one column": """WITH c AS (SELECT g, count(DISTINCT ip) AS n FROM visits GROUP BY g)
+                                   SELECT * FROM c UNION ALL SELECT -1, sum(n) FROM c""",
     "correlated": """SELECT g, (SELECT count(DISTINCT uid) FROM visits v WHERE v.g = d.g)
                      FROM days d""",
     "under a window": """SELECT g, rank() OVER (ORDER BY count(DISTINCT uid), g) FROM visits GROUP BY g""",
@@ -204,7 +209,8 @@ def test_our_function_gives_zero_in_a_correlated_subquery(shared_plain, hooked):
         ),
         # Fails late, when the plan is half changed: Hive cannot vectorize a sink of this type.
         (
-            "SELECT g, count(DISTINCT uid, ip), max(CAST(CAST(n AS TIMESTAMP) AS TIMESTAMP WITH LOCAL TIME ZONE))"
+            "SELECT g, count(DISTINCT uid, ip), "
+            " max(CAST(CAST(n AS TIMESTAMP) AS TIMESTAMP WITH LOCAL TIME ZONE)) IS NULL"
             " FROM visits GROUP BY g",
             {"hive.strict.timestamp.conversion": False},
             "planning failed",

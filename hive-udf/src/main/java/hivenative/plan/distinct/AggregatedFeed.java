@@ -15,6 +15,7 @@ import org.apache.hadoop.hive.ql.exec.RowSchema;
 import org.apache.hadoop.hive.ql.exec.vector.VectorAggregationDesc;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizationOperator;
 import org.apache.hadoop.hive.ql.exec.vector.expressions.VectorExpression;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.plan.AggregationDesc;
 import org.apache.hadoop.hive.ql.plan.BaseWork;
 import org.apache.hadoop.hive.ql.plan.ExprNodeConstantDesc;
@@ -81,10 +82,10 @@ final class AggregatedFeed extends Feed {
     }
     Declined.unless(
         parent != null
-            && parent.getNumChild() == 1
+            && (parent.getNumChild() == 1 || Operators.parentOf(parent) != null)
             && parent.getConf() instanceof GroupByDesc
             && ((GroupByDesc) parent.getConf()).getMode() == GroupByDesc.Mode.HASH,
-        "no hash GROUP BY feeds it alone");
+        "no hash GROUP BY feeds it");
     return parent;
   }
 
@@ -122,8 +123,11 @@ final class AggregatedFeed extends Feed {
   }
 
   @Override
-  void prepare() {
+  void prepare() throws HiveException {
     Operator<?> head = Operators.withDesc(vertex, groupBy);
+    if (head.getNumChild() > 1) {
+      head = separate(head);
+    }
     head.setChildOperators(new ArrayList<>());
     if (head instanceof VectorizationOperator) {
       return;
@@ -138,6 +142,31 @@ final class AggregatedFeed extends Feed {
     }
     groupBy = groupByWith(standIns);
     Operators.setDesc(head, groupBy);
+  }
+
+  /** Where a query is used twice, Hive has one GROUP BY feed both. This feed takes a copy. */
+  private Operator<?> separate(Operator<?> shared) throws HiveException {
+    Operator<?> branch = hiveSink;
+    while (Operators.parentOf(branch) != shared) {
+      branch = Operators.parentOf(branch);
+    }
+    shared.getChildOperators().remove(branch);
+    groupBy = HiveApi.shallowCopy(groupBy);
+    Operator<?> copy = operatorLike(shared, groupBy);
+    Operators.link(Operators.parentOf(shared), copy);
+    return copy;
+  }
+
+  private static Operator<?> operatorLike(Operator<?> model, GroupByDesc desc)
+      throws HiveException {
+    if (!(model instanceof VectorizationOperator)) {
+      return OperatorFactory.get(model.getCompilationOpContext(), desc, new RowSchema());
+    }
+    return OperatorFactory.getVectorOperator(
+        model.getCompilationOpContext(),
+        desc,
+        ((VectorizationOperator) model).getInputVectorizationContext(),
+        desc.getVectorDesc());
   }
 
   private GroupByDesc groupByWith(List<AggregationDesc> chosen) {
@@ -202,7 +231,7 @@ final class AggregatedFeed extends Feed {
   Operator<?> otherAggregates(Operator<?> head) throws Exception {
     GroupByDesc others = groupByWith(othersAmong(aggregates));
     if (!(head instanceof VectorizationOperator)) {
-      return OperatorFactory.get(head.getCompilationOpContext(), others, new RowSchema());
+      return operatorLike(head, others);
     }
     VectorGroupByDesc vectorized = HiveApi.shallowCopy(vectorDescOf(head));
     List<VectorAggregationDesc> slots = othersAmong(Arrays.asList(vectorized.getVecAggrDescs()));
@@ -213,10 +242,6 @@ final class AggregatedFeed extends Feed {
     vectorized.setProcessingMode(
         VectorGroupByDesc.groupByDescModeToVectorProcessingMode(others.getMode(), !keys.isEmpty()));
     others.setVectorDesc(vectorized);
-    return OperatorFactory.getVectorOperator(
-        head.getCompilationOpContext(),
-        others,
-        ((VectorizationOperator) head).getInputVectorizationContext(),
-        vectorized);
+    return operatorLike(head, others);
   }
 }

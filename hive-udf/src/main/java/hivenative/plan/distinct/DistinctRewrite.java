@@ -30,7 +30,7 @@ public final class DistinctRewrite {
   }
 
   /** Reads the whole plan before it changes any of it, since one count may feed another. */
-  public void prepare() {
+  public void prepare() throws Exception {
     for (BaseWork vertex : dag.vertices()) {
       for (BaseWork part : Operators.partsOf(vertex)) {
         if (part instanceof ReduceWork) {

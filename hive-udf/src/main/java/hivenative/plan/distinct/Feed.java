@@ -49,7 +49,7 @@ abstract class Feed {
   abstract OperatorDesc head();
 
   /** Readies the vertex for Hive's vectorizer. */
-  abstract void prepare();
+  abstract void prepare() throws Exception;
 
   /** Adds the grouping sets and, in a vectorized vertex, where the inputs come from. */
   abstract void complete(NativeDistinctDesc plan, Operator<?> head) throws Exception;

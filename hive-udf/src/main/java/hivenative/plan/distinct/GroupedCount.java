@@ -106,7 +106,7 @@ final class GroupedCount {
   }
 
   /** Changes the reducer, and leaves the feeds as Hive's vectorizer can take them. */
-  void prepare(Dag dag) {
+  void prepare(Dag dag) throws Exception {
     List<AggregationDesc> merges = new ArrayList<>();
     List<ExprNodeDesc> values = new ArrayList<>();
     for (int i = 0; i < kinds.size(); i++) {
