@@ -33,6 +33,9 @@ def tables(shared_plain):
     shared_plain.sql(
         "CREATE VIEW uniques AS SELECT g, count(DISTINCT uid) AS n FROM visits GROUP BY g"
     )
+    shared_plain.sql(
+        "CREATE VIEW pairs AS SELECT count(DISTINCT ip, uid) AS a, count(DISTINCT ip) AS b FROM visits"
+    )
 
 
 @pytest.fixture(scope="module")
@@ -119,6 +122,8 @@ def random_query(rng):
     keys = rng.sample(["g", "city", "n % 4", "price"], rng.choice([0, 1, 1, 2]))
     arguments = ["uid", "ip", "n", "ip, uid", "if(n % 2 = 0, uid, NULL)", "substr(ip, 1, 6)"]
     aggregates = [f"count(DISTINCT {each})" for each in rng.sample(arguments, rng.randint(1, 3))]
+    if len(aggregates) > 1 and "count(DISTINCT ip, uid)" in aggregates:
+        aggregates.append("min(n)")  # Among distinct counts alone, it is left to Hive.
     having = f" HAVING {aggregates[0]} > 1" if rng.random() < 0.2 else ""
     aggregates += rng.sample(
         ["count(*)", "count(uid)", "max(ip)", "avg(n)", "sum(n)"], rng.randint(0, 2)
@@ -194,7 +199,7 @@ def test_our_function_gives_zero_in_a_correlated_subquery(shared_plain, hooked):
 @pytest.mark.parametrize(
     ("query", "settings", "reason"),
     [
-        ("SELECT count(DISTINCT uid), sum(DISTINCT n) FROM visits", {}, "sum(DISTINCT)"),
+        ("SELECT count(DISTINCT uid), sum(DISTINCT n) FROM visits", {}, "sum(DISTINCT) stands"),
         ("SELECT count(DISTINCT uid) FROM visits GROUP BY array(g)", {}, "of type array<int>"),
         ("SELECT g, count(DISTINCT g) FROM visits GROUP BY g WITH ROLLUP", {}, "own grouping sets"),
         (
@@ -207,6 +212,7 @@ def test_our_function_gives_zero_in_a_correlated_subquery(shared_plain, hooked):
             {"hive.map.aggr": False},
             "hive.map.aggr is off",
         ),
+        ("SELECT * FROM pairs", {}, "includes rows with NULLs"),
         # Fails late, when the plan is half changed: Hive cannot vectorize a sink of this type.
         (
             "SELECT g, count(DISTINCT uid, ip), "

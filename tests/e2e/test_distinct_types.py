@@ -103,7 +103,8 @@ KEYS = {
 
 def counts(keys, source):
     listed = ", ".join(f"count(DISTINCT {key})" for key in keys)
-    return f"SELECT nulls, {listed} FROM {source} GROUP BY nulls"
+    # Without a plain count beside them, the hook leaves counts of several columns to Hive.
+    return f"SELECT nulls, count(*), {listed} FROM {source} GROUP BY nulls"
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -148,7 +149,8 @@ def test_one_key_has_one_form_in_every_format_and_mode(shared_plain, shared_hook
     query = counts(SCALAR_KEYS, f"({' UNION ALL '.join(branches)}) every")
     plan = shared_hooked.explain(query, "VECTORIZATION")
     assert "vectorized: false" in plan and "vectorized: true" in plan
-    expected = hives_answer(shared_plain, counts(SCALAR_KEYS, "t_text"))
+    once = hives_answer(shared_plain, counts(SCALAR_KEYS, "t_text"))
+    expected = [(nulls, 4 * rows, *distinct) for nulls, rows, *distinct in once]
     assert native_rows(shared_hooked, query) == expected
     with shared_hooked.settings(BUCKETED):
         assert native_rows(shared_hooked, query) == expected

@@ -32,7 +32,7 @@ public final class PlanHook extends AbstractSemanticAnalyzerHook {
     Statement planned = statement;
     statement = null;
     if (planned != null) {
-      planned.afterPlanning(rootTasks, context.getInputs());
+      planned.afterPlanning(rootTasks);
     }
   }
 }

@@ -16,8 +16,9 @@ import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.exec.Task;
-import org.apache.hadoop.hive.ql.hooks.ReadEntity;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
+import org.apache.hadoop.hive.ql.parse.ParseException;
 import org.apache.hadoop.hive.ql.plan.ExplainWork;
 import org.apache.hadoop.hive.ql.plan.TezWork;
 import org.slf4j.Logger;
@@ -29,7 +30,7 @@ public final class Statement {
   private static final Logger LOG = LoggerFactory.getLogger("SessionState");
 
   private final HiveConf conf;
-  private ASTNode tree;
+  private final Report report = new Report();
   private Settings settings;
 
   /** Why the statement is left alone; null if it is not. */
@@ -41,8 +42,7 @@ public final class Statement {
   }
 
   /** May change the tree, and the settings that Hive plans with. */
-  public void beforePlanning(ASTNode parsed) {
-    tree = parsed;
+  public void beforePlanning(ASTNode tree) throws HiveException, ParseException {
     PlainDistinctPlans.restore(conf);
     try {
       settings = new Settings(conf);
@@ -59,34 +59,40 @@ public final class Statement {
     // Hive keeps such a plan, and vectorizes a copy of it at each EXECUTE.
     boolean prepared = Syntax.contains(tree, node -> Syntax.is(node, "TOK_PREPARE"));
     obstacle = prepared ? "it is a prepared statement" : Deployment.obstacle(conf);
-    if (obstacle == null && settings.applies(Settings.DISTINCT)) {
-      PlainDistinctPlans.request(conf, tree);
+    if (obstacle == null) {
+      planForCounts(tree);
+    }
+  }
+
+  private void planForCounts(ASTNode tree) throws HiveException, ParseException {
+    try {
+      if (settings.applies(Settings.DISTINCT) && PlainDistinctPlans.areWanted(conf, tree)) {
+        PlainDistinctPlans.request(conf);
+      } else if (settings.reports(Settings.DISTINCT) && PlainDistinctPlans.areWanted(conf, tree)) {
+        // Hive's own rewrites stay on, and will leave no trace of the count in the plan.
+        report.add("would rewrite count(DISTINCT)");
+      }
+    } catch (Declined e) {
+      report.add("kept Hive's own planning of count(DISTINCT): " + e.getMessage());
     }
   }
 
   /** Changes the plan completely or not at all, and logs one line. */
-  public void afterPlanning(List<?> rootTasks, Collection<ReadEntity> inputs) {
+  public void afterPlanning(List<?> rootTasks) {
     PlainDistinctPlans.restore(conf);
     if (settings != null && settings.isOff()) {
       return;
     }
     List<Dag> dags = new ArrayList<>();
-    Report report = new Report();
     try {
       List<TezWork> works = new ArrayList<>();
       collectTezWork(rootTasks, Collections.newSetFromMap(new IdentityHashMap<>()), works);
       if (works.isEmpty()) {
         return;
       }
-      // Hive has planned with its own rewrites on, and they leave no trace of the count.
-      if (obstacle == null
-          && settings.reports(Settings.DISTINCT)
-          && PlainDistinctPlans.isMentioned(tree, inputs)) {
-        report.add("would rewrite count(DISTINCT)");
-      }
       for (int i = 0; obstacle == null && i < works.size(); i++) {
         dags.add(new Dag(works.get(i), conf));
-        rewrite(dags.get(i), report);
+        rewrite(dags.get(i));
       }
     } catch (Exception | LinkageError | AssertionError e) {
       dags.forEach(Dag::undo);
@@ -98,7 +104,7 @@ public final class Statement {
   }
 
   /** Hive's vectorizer refuses a vertex that holds an operator of ours, so those come last. */
-  private void rewrite(Dag dag, Report report) throws Exception {
+  private void rewrite(Dag dag) throws Exception {
     TopNCalls calls = new TopNCalls(dag, report);
     calls.prepare();
     DistinctRewrite distinct = new DistinctRewrite(dag, settings, report);

@@ -1,23 +1,15 @@
 package hivenative.plan.distinct;
 
 import hivenative.compat.HiveApi;
-import hivenative.plan.Syntax;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
 import org.apache.hadoop.hive.ql.metadata.Hive;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.metadata.Table;
-import org.apache.hadoop.hive.ql.parse.ASTNode;
-import org.apache.hadoop.hive.ql.parse.BaseSemanticAnalyzer;
-import org.apache.hadoop.hive.ql.parse.ParseException;
-import org.apache.hadoop.hive.ql.parse.ParseUtils;
-import org.apache.hadoop.hive.ql.session.SessionState;
 
 /**
  * Finds the counts that a materialized view might answer. Hive matches a count(DISTINCT) with a
@@ -26,51 +18,22 @@ import org.apache.hadoop.hive.ql.session.SessionState;
 final class MaterializedViews {
   private static final Pattern GROUPS = Pattern.compile("\\b(group\\s+by|distinct)\\b");
 
-  /** The tables read that a view could be built on, as a view's expanded text spells them. */
-  private final Set<String> sources = new HashSet<>();
-
-  private boolean countsDistinct;
-
   private MaterializedViews() {}
 
-  static boolean mayAnswer(Configuration conf, ASTNode statement) {
-    if (!conf.getBoolean("hive.materializedview.rewriting", false)) {
-      return false;
-    }
-    try {
-      MaterializedViews search = new MaterializedViews();
-      search.read(statement);
-      return search.countsDistinct
-          && !search.sources.isEmpty()
-          && allViews().stream().anyMatch(search::groupsSource);
-    } catch (HiveException | ParseException e) {
-      return true; // Hive's own planning reports what is wrong.
-    }
-  }
-
-  private void read(ASTNode query) throws HiveException, ParseException {
-    countsDistinct |= Syntax.contains(query, node -> Syntax.is(node, "TOK_FUNCTIONDI"));
-    for (ASTNode reference : Syntax.find(query, node -> Syntax.is(node, "TOK_TABREF"))) {
-      Table table = lookUp((ASTNode) reference.getChild(0));
-      if (table != null && table.isView()) {
-        read(ParseUtils.parse(table.getViewExpandedText(), null));
-      } else if (table != null && (AcidUtils.isTransactionalTable(table) || table.isNonNative())) {
+  static boolean mayAnswer(Configuration conf, StatementText text) throws HiveException {
+    // The tables that a view could be built on, as a view's expanded text spells them.
+    List<String> sources = new ArrayList<>();
+    for (Table table : text.tables) {
+      if (AcidUtils.isTransactionalTable(table) || table.isNonNative()) {
         sources.add("`" + table.getDbName() + "`.`" + table.getTableName() + "`");
       }
     }
+    return conf.getBoolean("hive.materializedview.rewriting", false)
+        && !sources.isEmpty()
+        && allViews().stream().anyMatch(view -> groupsAny(view, sources));
   }
 
-  /** Null for a name that is no table, such as that of a WITH clause. */
-  private static Table lookUp(ASTNode name) throws HiveException {
-    String first = BaseSemanticAnalyzer.unescapeIdentifier(name.getChild(0).getText());
-    if (name.getChildCount() == 1) {
-      return Hive.get().getTable(SessionState.get().getCurrentDatabase(), first, false);
-    }
-    String second = BaseSemanticAnalyzer.unescapeIdentifier(name.getChild(1).getText());
-    return Hive.get().getTable(first, second, false);
-  }
-
-  private boolean groupsSource(Table view) {
+  private static boolean groupsAny(Table view, List<String> sources) {
     String text = view.getViewExpandedText().toLowerCase(Locale.ROOT);
     return view.isRewriteEnabled()
         && GROUPS.matcher(text).find()

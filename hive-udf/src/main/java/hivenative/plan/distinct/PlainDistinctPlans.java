@@ -1,14 +1,14 @@
 package hivenative.plan.distinct;
 
+import hivenative.plan.Declined;
 import hivenative.plan.Syntax;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.hive.ql.hooks.ReadEntity;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
+import org.apache.hadoop.hive.ql.parse.ParseException;
 
 /**
  * Turns off, while one statement is planned, Hive's two rewrites of count(DISTINCT). Both turn it
@@ -25,17 +25,32 @@ public final class PlainDistinctPlans {
    */
   private static final String TURNED_OFF = "hivenative.internal.turned.off";
 
-  private static final Pattern IN_VIEW = Pattern.compile("(?i)\\bcount`?\\s*\\(\\s*distinct\\b");
-
   private PlainDistinctPlans() {}
 
-  /** Does nothing where it is clear already that the count will be left to Hive. */
-  public static void request(Configuration conf, ASTNode tree) {
-    if (conf.getBoolean("hive.groupby.skewindata", false)
-        || Syntax.contains(tree, PlainDistinctPlans::isOtherDistinctAggregate)
-        || MaterializedViews.mayAnswer(conf, tree)) {
-      return;
+  /**
+   * Whether the statement has a count(DISTINCT) for us. Declines where Hive's rewrites must stay
+   * on, because the count is left to Hive or because they decide the answer.
+   */
+  public static boolean areWanted(Configuration conf, ASTNode tree)
+      throws Declined, HiveException, ParseException {
+    StatementText text = new StatementText(tree);
+    if (!text.contains(PlainDistinctPlans::isDistinctCount)) {
+      return false;
     }
+    Declined.unless(
+        !conf.getBoolean("hive.groupby.skewindata", false), "hive.groupby.skewindata is on");
+    Declined.unless(
+        !text.contains(node -> Syntax.is(node, "TOK_FUNCTIONDI") && !isDistinctCount(node)),
+        "another DISTINCT aggregate stands beside it");
+    Declined.unless(
+        !text.contains(PlainDistinctPlans::countsRowsWithNulls),
+        "beside another, Hive's count of several columns includes rows with NULLs");
+    Declined.unless(!MaterializedViews.mayAnswer(conf, text), "a materialized view may answer it");
+    return true;
+  }
+
+  /** Turns Hive's rewrites off. */
+  public static void request(Configuration conf) {
     List<String> turnedOff = new ArrayList<>();
     for (String rewrite : HIVE_REWRITES) {
       if (conf.getBoolean(rewrite, false)) {
@@ -56,20 +71,22 @@ public final class PlainDistinctPlans {
     conf.unset(TURNED_OFF);
   }
 
-  /** Whether a statement, or a view that it reads, spells out a count(DISTINCT). */
-  public static boolean isMentioned(ASTNode tree, Collection<ReadEntity> inputs) {
-    return Syntax.contains(tree, node -> Syntax.is(node, "TOK_FUNCTIONDI") && isCount(node))
-        || inputs.stream()
-            .map(input -> input.getTable() == null ? null : input.getTable().getViewExpandedText())
-            .anyMatch(text -> text != null && IN_VIEW.matcher(text).find());
+  /**
+   * Alone, count(DISTINCT a, b) skips a row with a NULL. Hive's rewrite of several counts in one
+   * SELECT keeps it, and jobs must not see their numbers change.
+   */
+  private static boolean countsRowsWithNulls(ASTNode node) {
+    if (!Syntax.is(node, "TOK_INSERT")) {
+      return false;
+    }
+    List<ASTNode> counts = Syntax.find(node, PlainDistinctPlans::isDistinctCount);
+    return counts.stream().anyMatch(count -> count.getChildCount() > 2)
+        && counts.stream().map(ASTNode::toStringTree).distinct().count() > 1;
   }
 
-  private static boolean isOtherDistinctAggregate(ASTNode node) {
-    return Syntax.is(node, "TOK_FUNCTIONDI") && !isCount(node);
-  }
-
-  private static boolean isCount(ASTNode call) {
-    return call.getChildCount() > 0
-        && call.getChild(0).getText().replace("`", "").equalsIgnoreCase("count");
+  private static boolean isDistinctCount(ASTNode node) {
+    return Syntax.is(node, "TOK_FUNCTIONDI")
+        && node.getChildCount() > 0
+        && node.getChild(0).getText().replace("`", "").equalsIgnoreCase("count");
   }
 }
