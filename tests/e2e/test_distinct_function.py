@@ -111,7 +111,8 @@ def test_empty_and_null_input(session):
 
 def test_after_a_shuffle_that_hive_reuses(session):
     """Hive then aggregates raw rows on the reducer, with no map side."""
-    query = "SELECT g, native_distinct_count(id) FROM (SELECT id % 2 AS g, id FROM ids CLUSTER BY g) t GROUP BY g"
+    clustered = "(SELECT id % 2 AS g, id FROM ids CLUSTER BY g) t"
+    query = f"SELECT g, native_distinct_count(id) FROM {clustered} GROUP BY g"
     assert session.rows(query) == [(0, 500), (1, 500)]
 
 

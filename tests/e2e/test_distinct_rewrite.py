@@ -24,8 +24,10 @@ def tables(shared_plain):
     shared_plain.sql(
         f"""CREATE TABLE visits STORED AS ORC AS
             SELECT n, if(n % 11 = 0, NULL, n % 5) AS g, concat('city', n * n % 7) AS city,
-                   if(n % 5 = 4 OR n % 13 = 0, NULL, CAST(n * n % 331 AS BIGINT) * 99991 * 99991) AS uid,
-                   concat('10.0.', n % 3, '.', n % 41) AS ip, CAST(n % 17 / 4 AS DECIMAL(8, 2)) AS price
+                   if(n % 5 = 4 OR n % 13 = 0, NULL, CAST(n * n % 331 AS BIGINT) * 99991 * 99991)
+                     AS uid,
+                   concat('10.0.', n % 3, '.', n % 41) AS ip,
+                   CAST(n % 17 / 4 AS DECIMAL(8, 2)) AS price
             FROM {sequence(3000)} t"""
     )
     shared_plain.sql("CREATE TABLE nothing LIKE visits")
@@ -34,7 +36,8 @@ def tables(shared_plain):
         "CREATE VIEW uniques AS SELECT g, count(DISTINCT uid) AS n FROM visits GROUP BY g"
     )
     shared_plain.sql(
-        "CREATE VIEW pairs AS SELECT count(DISTINCT ip, uid) AS a, count(DISTINCT ip) AS b FROM visits"
+        "CREATE VIEW pairs AS"
+        " SELECT count(DISTINCT ip, uid) AS a, count(DISTINCT ip) AS b FROM visits"
     )
 
 
@@ -67,17 +70,20 @@ SHAPES = {
     "view": "SELECT * FROM uniques WHERE n > 0",
     "count of counts": "SELECT count(DISTINCT n) FROM uniques",
     "two counts joined": """SELECT * FROM uniques u FULL JOIN
-                            (SELECT g, count(DISTINCT ip) AS ips FROM visits GROUP BY g) v ON u.g = v.g""",
+                            (SELECT g, count(DISTINCT ip) AS ips FROM visits GROUP BY g) v
+                            ON u.g = v.g""",
     "shared CTE": """WITH c AS (SELECT city, count(DISTINCT ip, g) AS n FROM visits GROUP BY city)
                      SELECT * FROM c UNION ALL SELECT 'all', sum(n) FROM c""",
     "shared CTE in rows": """WITH c AS (SELECT g, count(DISTINCT ip) AS n, percentile(n, 0.5) AS p
                                         FROM visits GROUP BY g)
                              SELECT * FROM c UNION ALL SELECT -1, sum(n), max(p) FROM c""",
-    "shared CTE of one column": """WITH c AS (SELECT g, count(DISTINCT ip) AS n FROM visits GROUP BY g)
+    "shared CTE of one column": """WITH c AS
+                                   (SELECT g, count(DISTINCT ip) AS n FROM visits GROUP BY g)
                                    SELECT * FROM c UNION ALL SELECT -1, sum(n) FROM c""",
     "correlated": """SELECT g, (SELECT count(DISTINCT uid) FROM visits v WHERE v.g = d.g)
                      FROM days d""",
-    "under a window": """SELECT g, rank() OVER (ORDER BY count(DISTINCT uid), g) FROM visits GROUP BY g""",
+    "under a window": """SELECT g, rank() OVER (ORDER BY count(DISTINCT uid), g)
+                         FROM visits GROUP BY g""",
     "its own key": "SELECT g, count(DISTINCT g), count(DISTINCT 1) FROM visits GROUP BY g",
     "lateral view": """SELECT part, count(DISTINCT uid) FROM visits
                        LATERAL VIEW explode(split(ip, '\\\\.')) p AS part GROUP BY part""",
@@ -96,7 +102,8 @@ def test_shapes(shared_plain, jar_only, name):
 
 @pytest.mark.parametrize("extra", [{}, BUCKETED])
 def test_counts_that_hive_folds_into_a_merge_join(shared_plain, jar_only, extra):
-    query = """SELECT * FROM (SELECT g, count(DISTINCT uid) AS n, max(n) AS m FROM visits GROUP BY g) u
+    query = """SELECT * FROM
+               (SELECT g, count(DISTINCT uid) AS n, max(n) AS m FROM visits GROUP BY g) u
                JOIN (SELECT g, count(DISTINCT ip) AS ips FROM visits GROUP BY g) v ON u.g = v.g"""
     assert_same(shared_plain, jar_only, query, {"hive.auto.convert.join": False, **extra})
 
@@ -159,7 +166,8 @@ def test_generated_queries(shared_plain, jar_only, seed):
 def test_without_map_side_aggregation(shared_plain, jar_only, extra):
     for query in [
         COUNT,
-        "SELECT city, g, count(DISTINCT uid, ip), count(*), count(uid), count(DISTINCT g) FROM visits GROUP BY city, g",
+        "SELECT city, g, count(DISTINCT uid, ip), count(*), count(uid), count(DISTINCT g)"
+        " FROM visits GROUP BY city, g",
     ]:
         assert_same(shared_plain, jar_only, query, {"hive.map.aggr": False, **extra})
 
@@ -176,7 +184,8 @@ def test_writing_statements(shared_plain, jar_only):
     assert shared_plain.rows("SELECT * FROM by_hook") == sorted(expected * 2, key=repr)
 
     jar_only.sql(
-        "FROM visits INSERT OVERWRITE TABLE by_hook SELECT g, count(DISTINCT uid), count(DISTINCT ip) GROUP BY g"
+        "FROM visits INSERT OVERWRITE TABLE by_hook"
+        " SELECT g, count(DISTINCT uid), count(DISTINCT ip) GROUP BY g"
         " INSERT OVERWRITE TABLE by_hive SELECT 0, count(DISTINCT city), 0"
     )
     assert shared_plain.rows("SELECT * FROM by_hook") == expected

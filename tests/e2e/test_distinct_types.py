@@ -168,7 +168,8 @@ def test_group_keys_of_every_type_come_back_whole(shared_plain, shared_hooked, f
 
 
 def test_where_hive_has_two_answers(shared_functions, shared_hooked):
-    query = """SELECT native_distinct_count(CAST(x AS DOUBLE)), native_distinct_count(CAST(x AS FLOAT)),
+    query = """SELECT native_distinct_count(CAST(x AS DOUBLE)),
+                      native_distinct_count(CAST(x AS FLOAT)),
                       native_distinct_count(str_to_map(m))
                FROM (SELECT stack(4, '0.0', 'a:1,b:2', '-0.0', 'b:2,a:1', 'NaN', 'a:2,b:1',
                                      'NaN', 'a:1,b:2') AS (x, m)) t"""
@@ -191,7 +192,8 @@ def test_buckets_do_not_depend_on_the_integer_type(shared_functions):
     key = COLUMN["int"]
     assert shared_functions.sql(
         f"""SELECT min(native_bucket(5, {key})), max(native_bucket(5, {key})),
-                   sum(if(native_bucket(99, {key}) <=> native_bucket(99, CAST({key} AS BIGINT)), 0, 1)),
+                   sum(if(native_bucket(99, {key})
+                          <=> native_bucket(99, CAST({key} AS BIGINT)), 0, 1)),
                    count(native_bucket(5, {key}, 'x')) - count({key})
             FROM t_orc"""
     ) == [(0, 4, 0, 0)]
