@@ -262,6 +262,29 @@ static void groups_and_counts_agree_with_a_sorted_array(void **state) {
     }
 }
 
+static void one_bucket_of_many_groups_keeps_to_the_budget(void **state) {
+    (void)state;
+    choose_job(&current, 1);
+    current.key_kinds[0] = HN_COLUMN_LONG;
+    current.counts[0] = (hn_count){.distinct = true, .arguments = 1};
+    current.plan = (hn_count_plan){current.key_kinds, 1, current.counts, 1};
+    current.width = 2;
+    current.buckets = 1;
+    current.batches = 40;
+    for (size_t i = 0; i < current.width; i++) {
+        current.sources[i].shape = SPARSE_INTEGERS;
+        current.sources[i].variety = i == 0 ? 200000 : 3;
+        current.sources[i].null_percent = 10;
+    }
+    hn_context context;
+    open_context(&context, 2 * MEGABYTE);
+    assert_ok(run_job(&current, &context));
+    assert_in_range(hn_memory_peak(context.memory), 1, 3 * MEGABYTE);
+    close_context(&context);
+    check_results(&current);
+    end_job(&current);
+}
+
 static void any_allocation_may_fail(void **state) {
     (void)state;
     for (uint64_t seed = 2; seed < 6; seed++) {
@@ -323,6 +346,7 @@ static void a_bucket_that_comes_back_is_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(groups_and_counts_agree_with_a_sorted_array),
+        cmocka_unit_test(one_bucket_of_many_groups_keeps_to_the_budget),
         cmocka_unit_test(any_allocation_may_fail),
         cmocka_unit_test(damaged_pieces_are_refused_or_read_safely),
         cmocka_unit_test(a_bucket_that_comes_back_is_refused),

@@ -60,7 +60,7 @@ static hn_status write_out(hn_temp_file *file) {
 
 hn_status hn_temp_file_append(hn_temp_file *file, const void *bytes, size_t size,
                               uint64_t *offset) {
-    *offset = file->written + file->unwritten.size;
+    *offset = hn_temp_file_size(file);
     HN_TRY(hn_buffer_append(&file->unwritten, file->context, bytes, size));
     return file->unwritten.size >= WRITE_SIZE ? write_out(file) : HN_OK;
 }

@@ -19,6 +19,10 @@ void hn_temp_file_init(hn_temp_file *file, hn_context *context, const char *fold
 /* Gives the disk space back, and leaves an empty file that can be used again. */
 void hn_temp_file_clear(hn_temp_file *file);
 
+static inline uint64_t hn_temp_file_size(const hn_temp_file *file) {
+    return file->written + file->unwritten.size;
+}
+
 /* `offset` receives where the bytes start. */
 HN_MUST_CHECK hn_status hn_temp_file_append(hn_temp_file *file, const void *bytes, size_t size,
                                             uint64_t *offset);

@@ -1,16 +1,19 @@
 #include "count/merger.h"
 
+#include "core/temp_file.h"
 #include "key/groups.h"
 #include "set/store.h"
 
-/* What the groups and their totals may take, between buckets, as a part of the budget. */
-#define GROUPS_SHARE 4
+/* What a group takes beside its key and its totals, on average. */
+#define GROUP_BYTES 64
+/* With fewer groups in a pass, the passes' fixed cost would outweigh all other work. */
+#define SMALLEST_GROUP_ROOM ((size_t)128 << 10)
+#define DEFERRED_PIECE ((size_t)64 << 10)
 
 struct hn_merger {
     hn_context *context;
     const hn_count_plan *plan;
     int64_t bucket;
-    size_t idle_bytes;
 
     /* These outlast buckets, so that a group leaves in one row rather than one for each bucket. */
     hn_groups *groups;
@@ -18,6 +21,16 @@ struct hn_merger {
     hn_buffer totals;
     /* A uint32_t for each group: its place in `present` + 1, or 0. */
     hn_buffer places;
+    size_t group_bytes;
+    size_t group_room;
+
+    /*
+     * Once the groups fill their room, the records of all further ones wait on disk for another
+     * pass over the bucket. A file is a series of pieces, each behind its size as a uint64_t.
+     */
+    hn_temp_file deferred;
+    hn_buffer deferring;
+    hn_buffer folder;
 
     /* The groups with keys in this bucket, as uint32_t. Sets are numbered by place in it. */
     hn_buffer present;
@@ -31,21 +44,29 @@ hn_status hn_merger_create(hn_context *context, const hn_count_plan *plan, const
     hn_merger *created = *merger;
     created->context = context;
     created->plan = plan;
+    const size_t half = hn_memory_budget(context->memory) / 2;
+    created->group_room = half > SMALLEST_GROUP_ROOM ? half : SMALLEST_GROUP_ROOM;
+    const hn_status copied =
+        hn_buffer_append(&created->folder, context, spill_folder, strlen(spill_folder) + 1);
+    hn_temp_file_init(&created->deferred, context, (const char *)created->folder.data);
+    HN_TRY(copied);
     HN_TRY(hn_groups_create(context, plan->key_kinds, plan->key_count, &created->groups));
-    HN_TRY(hn_store_create(context, spill_folder, &created->store));
-    created->idle_bytes = context->used;
-    return HN_OK;
+    return hn_store_create(context, spill_folder, &created->store);
 }
 
 static void forget_totals(hn_merger *merger) {
     hn_buffer_free(&merger->totals, merger->context);
     hn_buffer_free(&merger->places, merger->context);
     hn_buffer_free(&merger->present, merger->context);
+    merger->group_bytes = 0;
 }
 
 void hn_merger_destroy(hn_merger *merger) {
     if (merger != NULL) {
         forget_totals(merger);
+        hn_temp_file_clear(&merger->deferred);
+        hn_buffer_free(&merger->deferring, merger->context);
+        hn_buffer_free(&merger->folder, merger->context);
         hn_groups_destroy(merger->groups);
         hn_store_destroy(merger->store);
         hn_free(merger->context, merger, sizeof *merger);
@@ -60,21 +81,43 @@ static uint32_t *place_of(const hn_merger *merger, uint32_t group) {
     return (uint32_t *)merger->places.data + group;
 }
 
-static hn_status find_group(hn_merger *merger, hn_span key, uint32_t *group) {
+static hn_status add_group(hn_merger *merger, hn_span key, uint32_t *group) {
     hn_context *context = merger->context;
-    /* A bucket's groups cannot leave before its end. The planner keeps buckets small. */
+    const size_t totals_size = merger->plan->count_count * sizeof(uint64_t);
+    /* Groups keep to a room of their own, and the sets spill to make it. */
     context->overdraft = true;
     const hn_status status = hn_groups_intern(merger->groups, key, group);
     context->overdraft = false;
     HN_TRY(status);
+    merger->group_bytes += GROUP_BYTES + key.size + totals_size;
     const size_t groups = (size_t)*group + 1;
-    if (groups * sizeof(uint32_t) <= merger->places.size) {
-        return HN_OK;
-    }
     HN_TRY(hn_check_set_numbers(merger->plan, context, groups));
-    HN_TRY(hn_buffer_extend(&merger->totals, context,
-                            groups * merger->plan->count_count * sizeof(uint64_t)));
+    HN_TRY(hn_buffer_extend(&merger->totals, context, groups * totals_size));
     return hn_buffer_extend(&merger->places, context, groups * sizeof(uint32_t));
+}
+
+static hn_status write_deferring(hn_merger *merger) {
+    const uint64_t size = merger->deferring.size;
+    uint64_t offset = 0;
+    merger->deferring.size = 0;
+    HN_TRY(hn_temp_file_append(&merger->deferred, &size, sizeof size, &offset));
+    return hn_temp_file_append(&merger->deferred, merger->deferring.data, size, &offset);
+}
+
+/* Sets aside the record that starts at `record`. `in` stands behind its group's key. */
+static hn_status defer(hn_merger *merger, const uint8_t *record, hn_span *in) {
+    const size_t numbers = record[0] == HN_KEYS_LABEL ? 1 : merger->plan->count_count;
+    for (size_t i = 0; i < numbers; i++) {
+        uint64_t number = 0;
+        if (!hn_take_varint(in, &number)) {
+            return hn_damaged_partial(merger->context, "it ends inside a label");
+        }
+    }
+    hn_span blocks;
+    (void)hn_take_bytes(in, hn_whole_blocks_size(*in), &blocks);
+    HN_TRY(
+        hn_buffer_append(&merger->deferring, merger->context, record, (size_t)(in->data - record)));
+    return merger->deferring.size >= DEFERRED_PIECE ? write_deferring(merger) : HN_OK;
 }
 
 static hn_status read_totals(hn_merger *merger, hn_span *in, uint32_t group) {
@@ -105,20 +148,26 @@ static hn_status read_keys(hn_merger *merger, hn_block_reader *reader, hn_span *
 
 static hn_status read_piece(hn_merger *merger, hn_block_reader *reader, hn_span in) {
     uint8_t tag = 0;
-    while (hn_take_byte(&in, &tag)) {
+    for (const uint8_t *record = in.data; hn_take_byte(&in, &tag); record = in.data) {
         hn_span key;
         if ((tag != HN_KEYS_LABEL && tag != HN_TOTALS_LABEL) || !hn_take_span(&in, &key)) {
             return hn_damaged_partial(merger->context, "a label is missing");
         }
         uint32_t group = 0;
-        HN_TRY(find_group(merger, key, &group));
+        if (!hn_groups_find(merger->groups, key, &group)) {
+            if (merger->group_bytes >= merger->group_room) {
+                HN_TRY(defer(merger, record, &in));
+                continue;
+            }
+            HN_TRY(add_group(merger, key, &group));
+        }
         HN_TRY(tag == HN_KEYS_LABEL ? read_keys(merger, reader, &in, group)
                                     : read_totals(merger, &in, group));
     }
     return HN_OK;
 }
 
-static hn_status end_bucket(hn_merger *merger) {
+static hn_status count_sets(hn_merger *merger) {
     const size_t counts = merger->plan->count_count;
     const uint32_t *present = (const uint32_t *)merger->present.data;
     for (size_t place = 0; place < merger->present.size / sizeof *present; place++) {
@@ -158,15 +207,43 @@ static hn_status send_totals(hn_merger *merger, hn_batch_sink sink) {
     return status;
 }
 
+static hn_status read_deferred(hn_merger *merger, hn_temp_file *file, hn_buffer *piece) {
+    hn_block_reader reader = {merger->context, &merger->pending, hn_store_sink(merger->store)};
+    for (uint64_t offset = 0; offset < hn_temp_file_size(file);) {
+        HN_TRY(hn_temp_file_read(file, offset, sizeof(uint64_t), piece));
+        HN_TRY(hn_temp_file_read(file, offset + sizeof(uint64_t), hn_load64(piece->data), piece));
+        offset += sizeof(uint64_t) + piece->size;
+        HN_TRY(read_piece(merger, &reader, (hn_span){piece->data, piece->size}));
+        HN_TRY(hn_block_reader_flush(&reader));
+    }
+    return HN_OK;
+}
+
+static hn_status end_bucket(hn_merger *merger, hn_batch_sink sink) {
+    HN_TRY(count_sets(merger));
+    while (merger->deferring.size > 0 || hn_temp_file_size(&merger->deferred) > 0) {
+        HN_TRY(write_deferring(merger));
+        HN_TRY(send_totals(merger, sink));
+        hn_temp_file waiting = merger->deferred;
+        hn_temp_file_init(&merger->deferred, merger->context, waiting.folder);
+        hn_buffer piece = {0};
+        const hn_status status = read_deferred(merger, &waiting, &piece);
+        hn_buffer_free(&piece, merger->context);
+        hn_temp_file_clear(&waiting);
+        HN_TRY(status);
+        HN_TRY(count_sets(merger));
+    }
+    return HN_OK;
+}
+
 static hn_status start_bucket(hn_merger *merger, int64_t bucket, hn_batch_sink sink) {
     /* A bucket that came back would have its keys counted twice. */
     if (bucket < merger->bucket) {
         return hn_fail(merger->context, HN_INVALID, "the buckets of a count arrived out of order");
     }
     merger->bucket = bucket;
-    HN_TRY(end_bucket(merger));
-    const size_t share = hn_memory_budget(merger->context->memory) / GROUPS_SHARE;
-    return merger->context->used > merger->idle_bytes + share ? send_totals(merger, sink) : HN_OK;
+    HN_TRY(end_bucket(merger, sink));
+    return merger->group_bytes > merger->group_room / 4 * 3 ? send_totals(merger, sink) : HN_OK;
 }
 
 hn_status hn_merger_add(hn_merger *merger, const hn_batch *batch, hn_batch_sink sink) {
@@ -188,6 +265,6 @@ hn_status hn_merger_add(hn_merger *merger, const hn_batch *batch, hn_batch_sink 
 }
 
 hn_status hn_merger_flush(hn_merger *merger, hn_batch_sink sink) {
-    HN_TRY(end_bucket(merger));
+    HN_TRY(end_bucket(merger, sink));
     return send_totals(merger, sink);
 }

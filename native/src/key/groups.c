@@ -143,18 +143,22 @@ static uint32_t add_group(hn_groups *groups, slot *free_slot, uint64_t tag, hn_s
     return free_slot->id;
 }
 
-HN_ALWAYS_INLINE uint32_t find_or_add(hn_groups *groups, uint64_t tag, hn_span key) {
+/* The key's slot, or the free one where it belongs. */
+HN_ALWAYS_INLINE slot *probe(const hn_groups *groups, uint64_t tag, hn_span key) {
     for (size_t position = home_of(groups, tag);; position = next_position(groups, position)) {
         slot *found = &groups->slots[position];
-        if (HN_LIKELY(found->tag == tag && found->size_mark == key.size + 1) &&
-            (key.size <= sizeof tag ||
-             memcmp(hn_groups_key(groups, found->id).data, key.data, key.size) == 0)) {
-            return found->id;
-        }
-        if (found->size_mark == 0) {
-            return add_group(groups, found, tag, key);
+        if ((HN_LIKELY(found->tag == tag && found->size_mark == key.size + 1) &&
+             (key.size <= sizeof tag ||
+              memcmp(hn_groups_key(groups, found->id).data, key.data, key.size) == 0)) ||
+            found->size_mark == 0) {
+            return found;
         }
     }
+}
+
+HN_ALWAYS_INLINE uint32_t find_or_add(hn_groups *groups, uint64_t tag, hn_span key) {
+    slot *found = probe(groups, tag, key);
+    return HN_LIKELY(found->size_mark != 0) ? found->id : add_group(groups, found, tag, key);
 }
 
 static inline void prefetch_ahead(const hn_groups *groups, const uint64_t *tags, size_t row,
@@ -234,6 +238,15 @@ hn_status hn_groups_intern(hn_groups *groups, hn_span key, uint32_t *id) {
     HN_TRY(reserve(groups, 1, key.size));
     *id = find_or_add(groups, tag_of(groups, key), key);
     return HN_OK;
+}
+
+bool hn_groups_find(const hn_groups *groups, hn_span key, uint32_t *id) {
+    if (groups->slots == NULL) {
+        return false;
+    }
+    const slot *found = probe(groups, tag_of(groups, key), key);
+    *id = found->id;
+    return found->size_mark != 0;
 }
 
 static hn_status damaged_key(const hn_groups *groups) {

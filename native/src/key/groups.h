@@ -28,6 +28,9 @@ hn_span hn_groups_key(const hn_groups *groups, uint32_t id);
 /* The group of a key that hn_groups_key gave, followed by padding. May be HN_OVER_BUDGET. */
 HN_MUST_CHECK hn_status hn_groups_intern(hn_groups *groups, hn_span key, uint32_t *id);
 
+/* The same without adding: false if there is no such group. */
+bool hn_groups_find(const hn_groups *groups, hn_span key, uint32_t *id);
+
 /* Puts a group's values in the first columns of the current row. */
 HN_MUST_CHECK hn_status hn_groups_put_key(const hn_groups *groups, uint32_t id, hn_rows *rows);
 
