@@ -159,6 +159,12 @@ def test_steps_aside_where_it_prunes_nothing(vectorized: bool, shared_hooked: Se
     assert counted["TOP_N_ROWS_PASSED"] > 160_000
 
 
+def test_steps_aside_where_all_groups_stay_below_n(shared_hooked: Session) -> None:
+    query = numbered("PARTITION BY id % 400000 ORDER BY id", "rn <= 10", "many")
+    query = f"SELECT assert_true(count(*) = {MANY}) FROM ({query}) kept"
+    assert counters(shared_hooked, query)["TOP_N_ROWS_PASSED"] > 0.8 * MANY
+
+
 @pytest.mark.parametrize("vectorized", [True, False])
 def test_a_huge_value_goes_past(vectorized: bool, shared_hooked: Session) -> None:
     source = "(SELECT id, repeat('x', IF(id = 2, 17000000, 1)) AS text FROM facts WHERE id < 99)"

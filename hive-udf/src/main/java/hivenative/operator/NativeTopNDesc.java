@@ -21,6 +21,11 @@ public final class NativeTopNDesc extends AbstractOperatorDesc {
 
   public int[] shape;
 
+  /** The highest rank that is kept, and Hive's estimate of all tasks' rows; 0 without one. */
+  public int limit;
+
+  public long expectedRows;
+
   /** The kernel's columns: the keys of the group and of the order, then the payload. */
   public ArrayList<ExprNodeDesc> inputs = new ArrayList<>();
 

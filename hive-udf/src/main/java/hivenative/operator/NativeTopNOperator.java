@@ -56,7 +56,7 @@ public final class NativeTopNOperator extends Operator<NativeTopNDesc> {
       outputObjInspector = rows.outputInspector();
       input = rows;
     }
-    trial = new Trial();
+    trial = new Trial(conf.limit, conf.expectedRows);
     rowsIn = 0;
     rowsOut = 0;
     rowsPassed = 0;

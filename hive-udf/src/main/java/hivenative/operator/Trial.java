@@ -14,12 +14,21 @@ final class Trial {
   /** With a large budget, a trial also ends once it shows that nearly no two rows share a group. */
   private static final long TELLING_ROWS = 1 << 20;
 
+  private static final long FIRST_LOOK = 1 << 16;
   private static final double POOR_SHARE_OF_GROUPS = 0.98;
   private static final long LONGEST_REST = 1 << 10;
+
+  private final int limit;
+  private final long expectedRows;
 
   private long taken;
   private long restInTrials = 8;
   private long rowsToPass;
+
+  Trial(int limit, long expectedRows) {
+    this.limit = limit;
+    this.expectedRows = expectedRows;
+  }
 
   /** Whether these rows should go past the kernel. */
   boolean passes(int rows) {
@@ -35,12 +44,11 @@ final class Trial {
   boolean isPoorAfter(int rows, long sent, LongSupplier groups) {
     long before = taken;
     taken += rows;
+    boolean doubled = Long.highestOneBit(taken) > before;
     boolean poor =
         sent > 0
             ? sent > POOR_SHARE_SENT * before
-            : before < TELLING_ROWS
-                && taken >= TELLING_ROWS
-                && groups.getAsLong() > POOR_SHARE_OF_GROUPS * taken;
+            : doubled && taken >= FIRST_LOOK && areTooMany(groups.getAsLong());
     if (poor) {
       rowsToPass = taken * restInTrials;
       restInTrials = Math.min(2 * restInTrials, LONGEST_REST);
@@ -49,5 +57,11 @@ final class Trial {
       taken = rows;
     }
     return poor;
+  }
+
+  private boolean areTooMany(long groups) {
+    // Small groups that could keep every expected row. An estimate that is passed was wrong.
+    boolean allFit = groups > taken / 2 && taken <= expectedRows && groups * limit >= expectedRows;
+    return allFit || (taken >= TELLING_ROWS && groups > POOR_SHARE_OF_GROUPS * taken);
   }
 }

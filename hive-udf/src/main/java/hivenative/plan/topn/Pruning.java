@@ -20,6 +20,7 @@ import org.apache.hadoop.hive.ql.exec.vector.expressions.VectorExpression;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.plan.BaseWork;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
+import org.apache.hadoop.hive.ql.plan.Statistics;
 import org.apache.hadoop.hive.serde2.typeinfo.CharTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
@@ -96,6 +97,9 @@ final class Pruning {
     Declined.unless(consumer.getNumParent() == 1, "its input is unusual");
     child = consumer;
     boolean vectorized = child instanceof VectorizationOperator;
+    Statistics input = Operators.parentOf(child).getStatistics();
+    plan.expectedRows = input == null ? 0 : input.getNumRows();
+    plan.limit = limit;
     plan.keyCount = keys.size();
     plan.inputs.addAll(keys);
     keys.forEach(key -> plan.inputTypes.add(key.getTypeInfo()));
