@@ -140,7 +140,14 @@ def test_hook_rewrites_on_tez_and_does_no_harm_elsewhere(engine, functions, hook
         assert hooked.rows(query) == expected
 
 
+def allow_lateral_views(engine, *sessions):
+    """Hive 4.1.0's optimizer fails on a lateral view over any aggregate, its own included."""
+    for session in sessions if engine.version == "4.1.0" else []:
+        session.set({"hive.cbo.fallback.strategy": "ALWAYS"})
+
+
 def test_top_n(engine, functions, hooked):
+    allow_lateral_views(engine, functions, hooked)
     workload = WORKLOADS["G"]
     expected = functions.rows(workload.query)
     assert functions.rows(workload.explicit) == expected
@@ -152,6 +159,7 @@ def test_top_n(engine, functions, hooked):
 
 @pytest.mark.slow
 def test_top_n_types(engine, functions, hooked):
+    allow_lateral_views(engine, functions, hooked)
     values = [*TYPED_COLUMNS, "array(chan, city)", "ts"]
     names = [f"c{i}" for i in range(len(values))]
     columns = ", ".join(f"{value} AS {name}" for value, name in zip(values, names, strict=True))
