@@ -22,6 +22,8 @@ def test_counts_are_exact_within_the_containers_limit(cluster):
             load(session, table)
         hives_answer = session.sql(jobs[-1].query)
         session.add_functions().add_hook().set({"hivenative.reducer.keys": 2_000_000})
+        session.explain(jobs[0].query)
+        assert "gave the tasks -Xmx716m" in session.operation_log()
         kills_before = cluster.memory_kills()
         runs = [run(cluster, session, job, kill_after=0) for job in jobs]
     dags = cluster.history()[-len(jobs) :]

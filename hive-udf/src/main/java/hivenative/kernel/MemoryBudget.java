@@ -22,7 +22,13 @@ final class MemoryBudget {
   private static final long SHARED_PROCESS = 64 * MB;
 
   /** Thread stacks, direct buffers, the compiler's arenas, and classes that are yet to load. */
-  private static final long JVM_RESERVE = 64 * MB;
+  private static final long JVM_RESERVE = 80 * MB;
+
+  /** What Hive's classes and compiled code come to, which a new container has yet to reach. */
+  private static final long SETTLED_NON_HEAP = 128 * MB;
+
+  /** Below the floor, for a reused container that is all but full already. */
+  private static final long LAST_RESORT = 4 * MB;
 
   private static final Pattern MAX_HEAP = Pattern.compile("-Xmx(\\d+)([kmgtKMGT]?)");
 
@@ -37,17 +43,28 @@ final class MemoryBudget {
     if (task.isSpark() || isLlap()) {
       return SHARED_PROCESS;
     }
-    long bytes =
-        conf != null && System.getenv("CONTAINER_ID") != null
-            ? headroom(containerBytes(task), maxHeapBytes(), nonHeapBytes())
-            : Runtime.getRuntime().maxMemory() / 4;
+    if (conf == null || System.getenv("CONTAINER_ID") == null) {
+      return bounded(Runtime.getRuntime().maxMemory() / 4);
+    }
+    long container = containerBytes(task);
+    long planned = bounded(headroom(container, maxHeapBytes(), nonHeapBytes()));
+    // A heap past the request shows that YARN granted more, and then what is free is unknown.
+    long free = maxHeapBytes() < container ? container - residentBytes() : Long.MAX_VALUE;
+    return Math.min(planned, Math.max(free / 2, LAST_RESORT));
+  }
+
+  private static long bounded(long bytes) {
     return Math.min(Math.max(bytes, FLOOR), CEILING);
   }
 
   /** What the container has left once the heap has grown to its limit, as in time it will. */
   static long headroom(long container, long maxHeap, long nonHeap) {
     long collectorTables = maxHeap / 25;
-    return container - maxHeap - collectorTables - nonHeap - JVM_RESERVE;
+    return container
+        - maxHeap
+        - collectorTables
+        - Math.max(nonHeap, SETTLED_NON_HEAP)
+        - JVM_RESERVE;
   }
 
   /** Reads the value of a setting in megabytes. */

@@ -44,6 +44,7 @@ public final class Statement {
   /** May change the tree, and the settings that Hive plans with. */
   public void beforePlanning(ASTNode tree) throws HiveException, ParseException {
     PlainDistinctPlans.restore(conf);
+    ContainerHeap.restore(conf);
     try {
       settings = new Settings(conf);
     } catch (IllegalArgumentException e) {
@@ -113,6 +114,9 @@ public final class Statement {
     distinct.install();
     calls.install();
     new TopNRewrite(dag, settings, report).run();
+    if (distinct.isLarge()) {
+      ContainerHeap.makeRoom(dag, report);
+    }
   }
 
   private static void collectTezWork(Collection<?> tasks, Set<Object> seen, List<TezWork> found) {

@@ -118,7 +118,8 @@ class TaskMemoryTest {
   @Test
   void headroomAllowsForAFullHeap() {
     assertTrue(MemoryBudget.headroom(1024 * MB, 819 * MB, 100 * MB) < 32 * MB);
-    assertEquals(496, MemoryBudget.headroom(4096 * MB, 3276 * MB, 128 * MB) / MB);
+    assertEquals(71, MemoryBudget.headroom(1024 * MB, 716 * MB, 60 * MB) / MB);
+    assertEquals(480, MemoryBudget.headroom(4096 * MB, 3276 * MB, 128 * MB) / MB);
   }
 
   @Test

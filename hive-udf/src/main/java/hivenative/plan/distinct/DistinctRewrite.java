@@ -51,6 +51,11 @@ public final class DistinctRewrite {
     }
   }
 
+  /** Whether any count has a bucket stage. */
+  public boolean isLarge() {
+    return counts.stream().anyMatch(count -> count.buckets > 0);
+  }
+
   private void examine(BaseWork vertex, ReduceWork reducer) {
     Set<Aggregate> kinds = EnumSet.noneOf(Aggregate.class);
     Object root = reducer.getReducer().getConf();
