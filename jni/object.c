@@ -95,6 +95,12 @@ HN_JNI(void, TaskMemory, release)(JNIEnv *env, jclass type, jlong handle) {
     hn_memory_release(jni_pointer(handle));
 }
 
+HN_JNI(void, TaskMemory, fit)(JNIEnv *env, jobject self, jlong handle, jlong spare) {
+    (void)env;
+    (void)self;
+    hn_memory_fit(jni_pointer(handle), spare);
+}
+
 HN_JNI(jlong, TaskMemory, peak)(JNIEnv *env, jobject self, jlong handle) {
     (void)env;
     (void)self;

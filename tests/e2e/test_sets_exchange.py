@@ -28,6 +28,14 @@ KINDS = {
             " array('', 'a', '中文', '1.2.3.4', '01.2.3.4', '255.255.255.255', 'seven 7')[i % 7])",
         )
     ],
+    "ids": [
+        (
+            "string",
+            "array(md5(string(i % 3)), upper(md5(string(i % 3))), repeat('7', 32),"
+            " '00112233-4455-6677-8899-aabbccddeeff', '00112233-4455-6677-8899-AABBCCDDEEFF',"
+            " '00112233-4455-6677-8899-aabbccDDEEFF', 'seventeen letters')[i % 7]",
+        )
+    ],
     "binary": [("binary", "unhex(repeat('00FF', i % 7))")],
     "boolean": [("boolean", "i % 2 = 0")],
     "date": [("date", "date_add(DATE '1970-01-01', (i % 9 - 4) * 5000)")],

@@ -16,7 +16,8 @@ static const uint32_t first_set[HN_BATCH_ROWS];
 
 /* Integers of every width, text of every packed form, and pairs of the two. */
 static hn_status add_keys(hn_store *store) {
-    static const char *const prefixes[] = {"10.200.3.", "\xe4\xb8\xad", "a key too long to pack "};
+    static const char *const prefixes[] = {"10.200.3.", "\xe4\xb8\xad", "a key too long to pack ",
+                                           "00112233-4455-6677-8899-AABBCCDDE"};
     static int64_t longs[HN_BATCH_ROWS];
     static char text[HN_BATCH_ROWS * TEXT_ROOM + HN_PADDING];
     static uint32_t starts[HN_BATCH_ROWS];
@@ -24,7 +25,7 @@ static hn_status add_keys(hn_store *store) {
     for (uint32_t row = 0; row < HN_BATCH_ROWS; row++) {
         longs[row] = (int64_t)((2 * (uint64_t)row + 1) << row % 54) * (row % 5 == 0 ? -1 : 1);
         starts[row] = row * TEXT_ROOM;
-        lengths[row] = snprintf(text + starts[row], TEXT_ROOM, "%s%u", prefixes[row % 3], row);
+        lengths[row] = snprintf(text + starts[row], TEXT_ROOM, "%s%u", prefixes[row % 4], row);
     }
     const hn_column columns[] = {
         {.kind = HN_COLUMN_LONG, .longs = longs},

@@ -1,5 +1,4 @@
 #include "core/cpu.h"
-#include "set/sets.h"
 #include "set/store.h"
 #include "support/harness.h"
 #include "support/random_columns.h"
@@ -210,48 +209,23 @@ static void memory_and_partials_follow_the_keys(void **state) {
     close_store(&test);
 }
 
-/* The longest run of full lines, which bounds the probes of any insert. */
-static size_t longest_overflow(const hn_sets *sets, uint32_t set) {
-    const hn_table *table = (const hn_table *)sets->tables[HN_WIDE].data + set;
-    size_t longest = 0;
-    for (size_t last = 7, run = 0; last < hn_table_slots(table, HN_WIDE); last += 8) {
-        run = ((const uint64_t *)table->slots)[last] == 0 ? 0 : run + 1;
-        longest = run > longest ? run : longest;
-    }
-    return longest;
-}
-
-/* In slot order, and half way through, is where a shared order would have piled keys up. */
-static void merging_in_slot_order_does_not_crowd_a_table(void **state) {
+/* The keys repeat, so nothing but the lower budget asks for a spill. */
+static void a_falling_budget_takes_memory_back(void **state) {
     (void)state;
-    static hn_keys keys;
-    for (uint64_t count = 100000; count <= 10000000; count *= 100) {
-        hn_context context;
-        hn_sets sets;
-        open_context(&context, AMPLE_BUDGET);
-        hn_sets_init(&sets, &context);
-        for (uint64_t done = 0; done < count;) {
-            hn_keys_clear(&keys);
-            for (int i = 0; i < 1000; i++) {
-                hn_keys_add_word(&keys, ++done << 32, 0);
-            }
-            assert_ok(hn_sets_insert(&sets, &keys));
-        }
-        hn_set_cursor cursor = {0};
-        for (uint64_t next_check = count / 16; hn_sets_scan(&sets, 0, &cursor, &keys);) {
-            for (size_t i = 0; i < keys.counts[HN_WIDE]; i++) {
-                keys.owners[HN_WIDE][i] = 1;
-            }
-            assert_ok(hn_sets_insert(&sets, &keys));
-            if (hn_sets_count(&sets, 1) >= next_check) {
-                assert_in_range(longest_overflow(&sets, 1), 0, 150);
-                next_check += count / 16;
-            }
-        }
-        assert_int_equal(hn_sets_count(&sets, 1), count);
-        hn_sets_clear(&sets);
-        close_context(&context);
-    }
+    fixture test;
+    open_store(&test, 64 * MEGABYTE);
+    hn_memory *memory = test.context.memory;
+    assert_ok(add_sequence(&test, 1, UINT64_C(0x100000001), 1000000));
+    hn_memory_fit(memory, INT32_MAX);
+    assert_int_equal(hn_memory_budget(memory), 64 * MEGABYTE);
+    assert_true(test.context.used > 16 * MEGABYTE && hn_memory_spilled(memory) == 0);
+
+    hn_memory_fit(memory, -INT32_MAX);
+    assert_ok(add_sequence(&test, 1, UINT64_C(0x100000001), 1));
+    assert_true(test.context.used < MEGABYTE);
+    assert_int_equal(count_of(&test, 0), 1000000);
+    assert_true(test.context.used < 4 * MEGABYTE);
+    close_store(&test);
 }
 
 static void damaged_partials_are_refused_or_read_safely(void **state) {
@@ -366,7 +340,7 @@ int main(void) {
         cmocka_unit_test(a_set_far_past_the_budget_stays_within_it),
         cmocka_unit_test(a_spent_budget_still_leaves_room_to_work),
         cmocka_unit_test(memory_and_partials_follow_the_keys),
-        cmocka_unit_test(merging_in_slot_order_does_not_crowd_a_table),
+        cmocka_unit_test(a_falling_budget_takes_memory_back),
         cmocka_unit_test(damaged_partials_are_refused_or_read_safely),
         cmocka_unit_test(each_fault_of_a_partial_is_named),
         cmocka_unit_test(any_allocation_may_fail),

@@ -14,8 +14,12 @@
 /* With less between flushes, their fixed cost would outweigh all other work. */
 #define SMALLEST_SHARE ((size_t)256 << 10)
 
+/* What a task keeps of its budget, however full its container is. */
+#define LAST_RESORT ((int64_t)4 << 20)
+
 /* Atomic because a kernel that its owner abandoned is freed from another thread. */
 struct hn_memory {
+    size_t planned;
     size_t budget;
     atomic_size_t references;
     atomic_size_t contexts;
@@ -30,6 +34,7 @@ static atomic_size_t live_bytes;
 hn_memory *hn_memory_create(size_t budget) {
     hn_memory *memory = calloc(1, sizeof *memory);
     if (memory != NULL) {
+        memory->planned = budget;
         memory->budget = budget;
         memory->references = 1;
     }
@@ -44,6 +49,12 @@ void hn_memory_release(hn_memory *memory) {
 
 size_t hn_memory_budget(const hn_memory *memory) {
     return memory->budget;
+}
+
+void hn_memory_fit(hn_memory *memory, int64_t spare) {
+    const int64_t possible = (int64_t)memory->used + spare;
+    const size_t wanted = (size_t)(possible > LAST_RESORT ? possible : LAST_RESORT);
+    memory->budget = wanted < memory->planned ? wanted : memory->planned;
 }
 
 size_t hn_memory_peak(const hn_memory *memory) {
@@ -92,6 +103,10 @@ hn_status hn_admit(const hn_context *context, size_t bytes) {
     return fits ? HN_OK : HN_OVER_BUDGET;
 }
 
+hn_status hn_admit_held(const hn_context *context) {
+    return context->memory->used > context->memory->budget ? hn_admit(context, 0) : HN_OK;
+}
+
 void hn_note_flush(hn_context *context) {
     context->kept = context->used;
 }
@@ -101,7 +116,8 @@ static size_t round_up(size_t size, size_t unit) {
 }
 
 static size_t footprint(size_t size) {
-    return round_up(size, size < MAPPED_FROM ? HN_CACHE_LINE : MAPPING_UNIT);
+    const size_t mapping_unit = size < 4 * HUGE_PAGE ? MAPPING_UNIT : HUGE_PAGE;
+    return round_up(size, size < MAPPED_FROM ? HN_CACHE_LINE : mapping_unit);
 }
 
 static void count_growth(hn_context *context, size_t bytes) {
@@ -164,12 +180,17 @@ hn_status hn_alloc(hn_context *context, size_t size, void **block) {
     return HN_OK;
 }
 
-/* Moves pages rather than bytes, so the old and the new block never count at once. */
+/*
+ * Moves pages rather than bytes, so the old and the new block never count at once. They move onto
+ * a mapping of our own, since the system's choice of address would break huge pages up.
+ */
 static hn_status remap(hn_context *context, void **block, size_t bytes, size_t new_bytes) {
-    void *moved = may_allocate(context->memory, new_bytes)
-                      ? mremap(*block, bytes, new_bytes, MREMAP_MAYMOVE)
-                      : MAP_FAILED;
-    if (moved == MAP_FAILED) {
+    void *moved = may_allocate(context->memory, new_bytes) ? map_pages(new_bytes) : NULL;
+    if (moved == NULL) {
+        return out_of_memory(context, new_bytes);
+    }
+    /* A failure may have unmapped the target, and another thread may own that address by now. */
+    if (mremap(*block, bytes, new_bytes, MREMAP_MAYMOVE | MREMAP_FIXED, moved) == MAP_FAILED) {
         return out_of_memory(context, new_bytes);
     }
     if (new_bytes >= HUGE_PAGE) {

@@ -12,6 +12,12 @@
 hn_memory *hn_memory_create(size_t budget);
 void hn_memory_release(hn_memory *memory);
 
+/*
+ * Sets the budget to what is held plus the `spare` bytes that the process may still take, which
+ * are negative when it must give some back. It never rises above the first one.
+ */
+void hn_memory_fit(hn_memory *memory, int64_t spare);
+
 size_t hn_memory_budget(const hn_memory *memory);
 size_t hn_memory_peak(const hn_memory *memory);
 uint64_t hn_memory_spilled(const hn_memory *memory);
@@ -32,6 +38,9 @@ void hn_context_finish(hn_context *context);
  * Allocation itself never refuses, since a flush needs working memory when the budget is spent.
  */
 HN_MUST_CHECK hn_status hn_admit(const hn_context *context, size_t bytes);
+
+/* The same for what is held already. Ask before each batch, since the budget may have fallen. */
+HN_MUST_CHECK hn_status hn_admit_held(const hn_context *context);
 
 /* Call it when state that can be flushed has just been freed. */
 void hn_note_flush(hn_context *context);

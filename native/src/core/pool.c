@@ -64,21 +64,40 @@ hn_status hn_pool_take(hn_pool *pool, hn_context *context, unsigned log2_lines, 
     return HN_OK;
 }
 
+/* Each entry stands for a megabyte or so, which makes the search cheap beside what follows it. */
+static allocation *find_owned(const hn_pool *pool, const void *block) {
+    allocation *found = (allocation *)hn_buffer_end(&pool->owned) - 1;
+    while (found->start != block) {
+        found--;
+    }
+    return found;
+}
+
 void hn_pool_give(hn_pool *pool, hn_context *context, unsigned log2_lines, void *block) {
     if (log2_lines < HN_POOL_CLASSES) {
         memcpy(block, &pool->free_lists[log2_lines], sizeof block);
         pool->free_lists[log2_lines] = block;
         return;
     }
-    /* Each entry stands for a megabyte or so, which makes the search cheap beside the freeing. */
-    allocation *last = (allocation *)hn_buffer_end(&pool->owned) - 1;
-    allocation *found = last;
-    while (found->start != block) {
-        found--;
-    }
+    allocation *found = find_owned(pool, block);
     hn_free(context, block, found->size);
-    *found = *last;
     pool->owned.size -= sizeof(allocation);
+    *found = *(allocation *)hn_buffer_end(&pool->owned);
+}
+
+hn_status hn_pool_double(hn_pool *pool, hn_context *context, unsigned log2_lines, void **block) {
+    const size_t size = block_size(log2_lines);
+    void *old = *block;
+    if (log2_lines < HN_POOL_CLASSES) {
+        HN_TRY(hn_pool_take(pool, context, log2_lines + 1, block));
+        memcpy(*block, old, size);
+        hn_pool_give(pool, context, log2_lines, old);
+        return HN_OK;
+    }
+    HN_TRY(hn_admit(context, size));
+    HN_TRY(hn_grow(context, block, size, 2 * size));
+    *find_owned(pool, old) = (allocation){*block, 2 * size};
+    return HN_OK;
 }
 
 void hn_pool_clear(hn_pool *pool, hn_context *context) {

@@ -22,6 +22,10 @@ HN_MUST_CHECK hn_status hn_pool_take(hn_pool *pool, hn_context *context, unsigne
                                      void **block);
 void hn_pool_give(hn_pool *pool, hn_context *context, unsigned log2_lines, void *block);
 
+/* Makes a block twice as long, with zeroes after its contents. A failure leaves it as it was. */
+HN_MUST_CHECK hn_status hn_pool_double(hn_pool *pool, hn_context *context, unsigned log2_lines,
+                                       void **block);
+
 /* Frees every block at once. */
 void hn_pool_clear(hn_pool *pool, hn_context *context);
 

@@ -6,26 +6,30 @@
 
 #include "core/cpu.h"
 #include "core/hash.h"
+#include "core/quad.h"
 #include "key/tuple.h"
 
-#define FIRST_LOG2_SLOTS 12
+#define FIRST_LOG2_LINES 10
 #define MOST_GROUPS ((size_t)1 << 30)
-#define PREFETCH_DISTANCE 16
+#define IN_LINE 4
+#define ROUND ((size_t)64)
 
+/* A cache line of slots, which fill from the front. A full line overflows into the next. */
 typedef struct {
-    /* The key itself up to 8 bytes, which settles equality. Otherwise its hash. */
-    uint64_t tag;
-    /* The key's size + 1, so that 0 marks a free slot. */
-    uint32_t size_mark;
-    uint32_t id;
-} slot;
+    /* The halves of a tag: the key itself up to 8 bytes, which settles equality, else its hash. */
+    hn_quad lows;
+    hn_quad highs;
+    hn_quad sizes;
+    /* The group + 1, so that 0 marks a free slot. */
+    hn_quad marks;
+} line;
 
 struct hn_groups {
     hn_context *context;
     uint64_t seed;
     size_t count;
-    slot *slots;
-    unsigned log2_slots;
+    line *lines;
+    unsigned log2_lines;
     hn_buffer keys;
     /* A uint64_t for each group: where its key ends in `keys`. */
     hn_buffer key_ends;
@@ -62,11 +66,11 @@ hn_status hn_groups_create(hn_context *context, const hn_column_kind *kinds, siz
 }
 
 void hn_groups_clear(hn_groups *groups) {
-    hn_free(groups->context, groups->slots, sizeof(slot) << groups->log2_slots);
+    hn_free(groups->context, groups->lines, sizeof(line) << groups->log2_lines);
     hn_buffer_free(&groups->keys, groups->context);
     hn_buffer_free(&groups->key_ends, groups->context);
-    groups->slots = NULL;
-    groups->log2_slots = 0;
+    groups->lines = NULL;
+    groups->log2_lines = 0;
     groups->count = 0;
 }
 
@@ -88,31 +92,45 @@ hn_span hn_groups_key(const hn_groups *groups, uint32_t id) {
     return (hn_span){groups->keys.data + start, ends[id] - start};
 }
 
-static inline size_t home_of(const hn_groups *groups, uint64_t tag) {
-    return hn_slot_hash(tag, groups->seed) >> (64 - groups->log2_slots);
+static inline line *home_of(const hn_groups *groups, uint64_t tag) {
+    return &groups->lines[hn_slot_hash(tag, groups->seed) >> (64 - groups->log2_lines)];
 }
 
-static inline size_t next_position(const hn_groups *groups, size_t position) {
-    return (position + 1) & (((size_t)1 << groups->log2_slots) - 1);
+static inline line *next_line(const hn_groups *groups, line *at) {
+    return at + 1 == groups->lines + ((size_t)1 << groups->log2_lines) ? groups->lines : at + 1;
 }
 
-static hn_status grow_slots(hn_groups *groups) {
-    slot *old = groups->slots;
-    const size_t old_count = old == NULL ? 0 : (size_t)1 << groups->log2_slots;
-    const unsigned log2_slots = old == NULL ? FIRST_LOG2_SLOTS : groups->log2_slots + 1;
-    HN_TRY(hn_admit(groups->context, sizeof(slot) << log2_slots));
-    HN_TRY(hn_alloc(groups->context, sizeof(slot) << log2_slots, (void **)&groups->slots));
-    groups->log2_slots = log2_slots;
+static inline bool is_full(const line *at) {
+    return at->marks[IN_LINE - 1] != 0;
+}
+
+static inline void fill_slot(const hn_groups *groups, uint64_t tag, uint32_t size, uint32_t mark) {
+    line *at = home_of(groups, tag);
+    while (is_full(at)) {
+        at = next_line(groups, at);
+    }
+    const hn_quad empty = hn_quad_equals(at->marks, 0);
+    const hn_quad first = empty & ~__builtin_shufflevector(empty, (hn_quad){0}, 4, 0, 1, 2);
+    at->lows |= first & (uint32_t)tag;
+    at->highs |= first & (uint32_t)(tag >> 32);
+    at->sizes |= first & size;
+    at->marks |= first & mark;
+}
+
+static hn_status grow_lines(hn_groups *groups) {
+    line *old = groups->lines;
+    const size_t old_count = old == NULL ? 0 : (size_t)1 << groups->log2_lines;
+    const unsigned log2_lines = old == NULL ? FIRST_LOG2_LINES : groups->log2_lines + 1;
+    HN_TRY(hn_admit(groups->context, sizeof(line) << log2_lines));
+    HN_TRY(hn_alloc(groups->context, sizeof(line) << log2_lines, (void **)&groups->lines));
+    groups->log2_lines = log2_lines;
     for (size_t i = 0; i < old_count; i++) {
-        if (old[i].size_mark != 0) {
-            size_t position = home_of(groups, old[i].tag);
-            while (groups->slots[position].size_mark != 0) {
-                position = next_position(groups, position);
-            }
-            groups->slots[position] = old[i];
+        for (size_t slot = 0; slot < IN_LINE && old[i].marks[slot] != 0; slot++) {
+            fill_slot(groups, (uint64_t)old[i].highs[slot] << 32 | old[i].lows[slot],
+                      old[i].sizes[slot], old[i].marks[slot]);
         }
     }
-    hn_free(groups->context, old, old_count * sizeof(slot));
+    hn_free(groups->context, old, old_count * sizeof(line));
     return HN_OK;
 }
 
@@ -122,8 +140,9 @@ static hn_status reserve(hn_groups *groups, size_t count, size_t key_bytes) {
         return hn_fail(groups->context, HN_INVALID, "one task cannot hold over %zu groups at once",
                        MOST_GROUPS);
     }
-    if (groups->slots == NULL || 2 * (groups->count + count) > (size_t)1 << groups->log2_slots) {
-        HN_TRY(grow_slots(groups));
+    if (groups->lines == NULL || groups->count + count > (size_t)IN_LINE / 2
+                                                             << groups->log2_lines) {
+        HN_TRY(grow_lines(groups));
     }
     HN_TRY(hn_buffer_admit(&groups->keys, groups->context, key_bytes));
     return hn_buffer_admit(&groups->key_ends, groups->context, count * sizeof(uint64_t));
@@ -134,49 +153,81 @@ static inline uint64_t tag_of(const hn_groups *groups, hn_span key) {
                                         : hn_slot_hash_bytes(key, groups->seed);
 }
 
-static uint32_t add_group(hn_groups *groups, slot *free_slot, uint64_t tag, hn_span key) {
+static uint32_t add_group(hn_groups *groups, uint64_t tag, hn_span key) {
     memcpy(hn_buffer_end(&groups->keys), key.data, key.size);
     groups->keys.size += key.size;
     hn_store64(hn_buffer_end(&groups->key_ends), groups->keys.size);
     groups->key_ends.size += sizeof(uint64_t);
-    *free_slot = (slot){tag, (uint32_t)key.size + 1, (uint32_t)groups->count++};
-    return free_slot->id;
+    fill_slot(groups, tag, (uint32_t)key.size, (uint32_t)groups->count + 1);
+    return (uint32_t)groups->count++;
 }
 
-/* The key's slot, or the free one where it belongs. */
-HN_ALWAYS_INLINE slot *probe(const hn_groups *groups, uint64_t tag, hn_span key) {
-    for (size_t position = home_of(groups, tag);; position = next_position(groups, position)) {
-        slot *found = &groups->slots[position];
-        if ((HN_LIKELY(found->tag == tag && found->size_mark == key.size + 1) &&
-             (key.size <= sizeof tag ||
-              memcmp(hn_groups_key(groups, found->id).data, key.data, key.size) == 0)) ||
-            found->size_mark == 0) {
-            return found;
+/* The marks of the slots with this tag and size, and 0 for the others. */
+static inline hn_quad marks_of(const line *at, uint64_t tag, size_t size) {
+    return at->marks & hn_quad_equals(at->lows, (uint32_t)tag) &
+           hn_quad_equals(at->highs, (uint32_t)(tag >> 32)) &
+           hn_quad_equals(at->sizes, (uint32_t)size);
+}
+
+/* For an id from marks_of, or from several of them together. */
+static inline bool is_group_of(const hn_groups *groups, uint32_t id, hn_span key) {
+    if (id >= groups->count || key.size <= sizeof(uint64_t)) {
+        return id < groups->count;
+    }
+    const hn_span held = hn_groups_key(groups, id);
+    return held.size == key.size && memcmp(held.data, key.data, key.size) == 0;
+}
+
+static inline bool find(const hn_groups *groups, uint64_t tag, hn_span key, uint32_t *id) {
+    for (line *at = home_of(groups, tag);; at = next_line(groups, at)) {
+        const hn_quad marks = marks_of(at, tag, key.size);
+        for (size_t slot = 0; hn_quad_or(marks) != 0 && slot < IN_LINE; slot++) {
+            *id = marks[slot] - 1;
+            if (is_group_of(groups, *id, key)) {
+                return true;
+            }
+        }
+        if (!is_full(at)) {
+            return false;
         }
     }
 }
 
-HN_ALWAYS_INLINE uint32_t find_or_add(hn_groups *groups, uint64_t tag, hn_span key) {
-    slot *found = probe(groups, tag, key);
-    return HN_LIKELY(found->size_mark != 0) ? found->id : add_group(groups, found, tag, key);
+static uint32_t find_or_add(hn_groups *groups, uint64_t tag, hn_span key) {
+    uint32_t id = 0;
+    return find(groups, tag, key, &id) ? id : add_group(groups, tag, key);
 }
 
-static inline void prefetch_ahead(const hn_groups *groups, const uint64_t *tags, size_t row,
-                                  size_t rows) {
-    if (groups->log2_slots > FIRST_LOG2_SLOTS && row + PREFETCH_DISTANCE < rows) {
-        __builtin_prefetch(&groups->slots[home_of(groups, tags[row + PREFETCH_DISTANCE])]);
+/*
+ * Looks only in each key's own line, and gives UINT32_MAX where it is not there. With no branch on
+ * that, many look-ups are under way at once. Without `keys`, all are integers.
+ */
+HN_ALWAYS_INLINE void guess_ids(const hn_groups *groups, const uint64_t *tags, const hn_span *keys,
+                                size_t rows, uint32_t *restrict ids) {
+    const line *homes[HN_BATCH_ROWS];
+    for (size_t next = 0; next < rows + ROUND; next += ROUND) {
+        for (size_t row = next; row < next + ROUND && row < rows; row++) {
+            homes[row] = home_of(groups, tags[row]);
+            __builtin_prefetch(homes[row]);
+        }
+        for (size_t row = next < ROUND ? 0 : next - ROUND; row < next && row < rows; row++) {
+            const size_t size = keys == NULL ? sizeof(int64_t) : keys[row].size;
+            ids[row] = hn_quad_or(marks_of(homes[row], tags[row], size)) - 1;
+        }
     }
 }
 
 static hn_status assign_integers(hn_groups *groups, hn_column column, size_t rows, uint32_t *ids) {
     HN_TRY(reserve(groups, rows, rows * sizeof(int64_t)));
     const uint64_t *tags = (const uint64_t *)column.longs;
+    guess_ids(groups, tags, NULL, rows, ids);
     for (size_t row = 0; row < rows; row++) {
-        prefetch_ahead(groups, tags, row, rows);
         const uint8_t *bytes = (const uint8_t *)&tags[row];
-        ids[row] = hn_column_is_null(&column, row)
-                       ? find_or_add(groups, 0, (hn_span){bytes, 0})
-                       : find_or_add(groups, tags[row], (hn_span){bytes, sizeof(int64_t)});
+        if (hn_column_is_null(&column, row)) {
+            ids[row] = find_or_add(groups, 0, (hn_span){bytes, 0});
+        } else if (!HN_LIKELY(ids[row] != UINT32_MAX)) {
+            ids[row] = find_or_add(groups, tags[row], (hn_span){bytes, sizeof(int64_t)});
+        }
     }
     return HN_OK;
 }
@@ -207,9 +258,11 @@ static hn_status assign_tuples(hn_groups *groups, const hn_batch *keys, uint32_t
     for (size_t row = 0; row < rows; row++) {
         groups->batch_tags[row] = tag_of(groups, groups->batch_keys[row]);
     }
+    guess_ids(groups, groups->batch_tags, groups->batch_keys, rows, ids);
     for (size_t row = 0; row < rows; row++) {
-        prefetch_ahead(groups, groups->batch_tags, row, rows);
-        ids[row] = find_or_add(groups, groups->batch_tags[row], groups->batch_keys[row]);
+        if (!HN_LIKELY(is_group_of(groups, ids[row], groups->batch_keys[row]))) {
+            ids[row] = find_or_add(groups, groups->batch_tags[row], groups->batch_keys[row]);
+        }
     }
     return HN_OK;
 }
@@ -241,12 +294,7 @@ hn_status hn_groups_intern(hn_groups *groups, hn_span key, uint32_t *id) {
 }
 
 bool hn_groups_find(const hn_groups *groups, hn_span key, uint32_t *id) {
-    if (groups->slots == NULL) {
-        return false;
-    }
-    const slot *found = probe(groups, tag_of(groups, key), key);
-    *id = found->id;
-    return found->size_mark != 0;
+    return groups->lines != NULL && find(groups, tag_of(groups, key), key, id);
 }
 
 static hn_status damaged_key(const hn_groups *groups) {

@@ -2,6 +2,7 @@
 
 #include "core/cpu.h"
 #include "core/hash.h"
+#include "key/hex.h"
 #include "key/ipv4.h"
 #include "key/tuple.h"
 
@@ -91,15 +92,15 @@ static void encode_integers(hn_keys *keys, const hn_column *column, size_t rows,
     encode_longs(keys, column, rows, owners);
 }
 
-static void encode_strings(hn_keys *keys, const hn_column *column, size_t rows,
-                           const uint32_t *owners) {
+static hn_status encode_strings(hn_keys *keys, hn_context *context, const hn_column *column,
+                                size_t rows, const uint32_t *owners) {
     /* Parsed in place: a row's address is read before any later key can take its position. */
     uint64_t *addresses = keys->words[HN_NARROW];
     hn_ipv4_parse_column(column, rows, addresses);
     if (all_narrow(addresses, rows)) {
         memcpy(keys->owners[HN_NARROW], owners, rows * sizeof *owners);
         keys->counts[HN_NARROW] = rows;
-        return;
+        return HN_OK;
     }
     for (size_t row = 0; row < rows; row++) {
         if (addresses[row] != HN_NOT_IPV4) {
@@ -108,12 +109,15 @@ static void encode_strings(hn_keys *keys, const hn_column *column, size_t rows,
             add_bytes(keys, hn_column_span(column, row), owners[row]);
         }
     }
+    HN_TRY(hn_buffer_reserve(&keys->made, context, keys->counts[HN_STRINGS] * HN_HEX_ROOM));
+    hn_hex_exchange(keys->strings, keys->counts[HN_STRINGS], keys->made.data);
+    return HN_OK;
 }
 
 static hn_status encode_tuples(hn_keys *keys, hn_context *context, const hn_batch *batch,
                                const uint32_t *owners) {
-    HN_TRY(hn_buffer_reserve(&keys->tuples, context, hn_tuples_bound(batch)));
-    uint8_t *at = keys->tuples.data;
+    HN_TRY(hn_buffer_reserve(&keys->made, context, hn_tuples_bound(batch)));
+    uint8_t *at = keys->made.data;
     for (size_t row = 0; row < batch->rows; row++) {
         if (!hn_batch_row_has_null(batch, row)) {
             const uint8_t *start = at;
@@ -130,16 +134,15 @@ hn_status hn_keys_encode(hn_keys *keys, hn_context *context, const hn_batch *bat
     if (batch->width != 1) {
         return encode_tuples(keys, context, batch, owners);
     }
-    if (batch->columns->kind == HN_COLUMN_LONG) {
-        encode_integers(keys, batch->columns, batch->rows, owners);
-    } else {
-        encode_strings(keys, batch->columns, batch->rows, owners);
+    if (batch->columns->kind == HN_COLUMN_BYTES) {
+        return encode_strings(keys, context, batch->columns, batch->rows, owners);
     }
+    encode_integers(keys, batch->columns, batch->rows, owners);
     return HN_OK;
 }
 
 void hn_keys_free(hn_keys *keys, hn_context *context) {
-    hn_buffer_free(&keys->tuples, context);
+    hn_buffer_free(&keys->made, context);
 }
 
 void hn_keys_hash(const hn_keys *keys, hn_lane lane, uint64_t *hashes) {

@@ -4,7 +4,7 @@
  *   one integer column      the integer, as a word
  *   one bytes column        IPv4 text: its 32 bits, as a word
  *                           up to 7 bytes: those bytes, and their count + 1 in the top byte
- *                           otherwise the bytes, as a string
+ *                           otherwise a string: the bytes, or their partner in key/hex.h
  *   several columns         their tuple (key/tuple.h): a word up to 7 bytes, otherwise a string
  *
  * No step loses anything, so equal forms mean equal keys. Buckets and stored sets depend on this
@@ -25,10 +25,11 @@ typedef enum { HN_NARROW, HN_WIDE, HN_STRINGS, HN_LANES } hn_lane;
 typedef struct {
     size_t counts[HN_LANES];
     uint64_t words[HN_STRINGS][HN_BATCH_ROWS];
-    /* Borrowed from whatever filled the batch. */
+    /* Borrowed from whatever filled the batch, and followed by padding. */
     hn_span strings[HN_BATCH_ROWS];
     uint32_t owners[HN_LANES][HN_BATCH_ROWS];
-    hn_buffer tuples;
+    /* The strings that encoding made. */
+    hn_buffer made;
 } hn_keys;
 
 /* Where a stream of key batches goes. It may change the batch. */

@@ -1,6 +1,6 @@
 #include "set/sets.h"
 
-#include "core/hash.h"
+#include "core/ids.h"
 
 static size_t table_count(const hn_sets *sets, hn_lane lane) {
     return sets->tables[lane].size / sizeof(hn_table);
@@ -31,23 +31,13 @@ void hn_sets_clear(hn_sets *sets) {
 }
 
 static hn_status cover_owners(hn_sets *sets, const hn_keys *keys, hn_lane lane) {
-    /* No owner is above their bits together, which are quicker to find than the largest. */
-    uint32_t bits = 0;
-    for (size_t i = 0; i < keys->counts[lane]; i++) {
-        bits |= keys->owners[lane][i];
-    }
-    if (bits < table_count(sets, lane)) {
-        return HN_OK;
-    }
-    uint32_t last = 0;
-    for (size_t i = 0; i < keys->counts[lane]; i++) {
-        last = keys->owners[lane][i] > last ? keys->owners[lane][i] : last;
-    }
-    return hn_buffer_extend(&sets->tables[lane], sets->source.context,
-                            ((size_t)last + 1) * sizeof(hn_table));
+    const size_t needed =
+        hn_ids_needed(keys->owners[lane], keys->counts[lane], table_count(sets, lane));
+    return hn_buffer_extend(&sets->tables[lane], sets->source.context, needed * sizeof(hn_table));
 }
 
 hn_status hn_sets_insert(hn_sets *sets, const hn_keys *keys) {
+    HN_TRY(hn_admit_held(sets->source.context));
     for (hn_lane lane = 0; lane < HN_LANES; lane++) {
         if (keys->counts[lane] == 0) {
             continue;
@@ -109,7 +99,7 @@ bool hn_sets_scan(const hn_sets *sets, uint32_t set, hn_set_cursor *cursor, hn_k
             count =
                 lane == HN_STRINGS
                     ? hn_string_table_scan(table, &sets->strings, &cursor->position, keys->strings)
-                    : hn_word_table_scan(table, lane, &cursor->position, keys->words[lane]);
+                    : hn_table_scan(table, lane, &cursor->position, keys->words[lane]);
         }
         if (table == NULL || cursor->position == hn_table_slots(table, lane)) {
             *cursor = (hn_set_cursor){.lane = lane + 1};

@@ -2,10 +2,15 @@
 #ifndef HN_SET_TABLE_H
 #define HN_SET_TABLE_H
 
+#include "core/cpu.h"
+#include "core/hash.h"
 #include "core/pool.h"
 #include "key/keys.h"
 
-/* One lane of one set: an open-addressed table in which 0 is a free slot. Zeroed, it is empty. */
+/*
+ * One lane of one set. A key hashes to a cache line, whose slots fill from the front and are
+ * compared all at once; a full line overflows into the next. 0 is a free slot. Zeroed, it is empty.
+ */
 typedef struct {
     void *slots;
     /* Occupied slots. The word 0 has no slot: `has_zero` stands for it. */
@@ -44,18 +49,34 @@ static inline size_t hn_table_room(const hn_table *table, hn_lane lane) {
     return hn_table_slots(table, lane) / 4 * 3 - table->count;
 }
 
-/* Gives `grown` the table's next size, with free slots; the caller moves the keys over. */
-HN_MUST_CHECK static inline hn_status
-hn_table_allocate_next(const hn_table *table, hn_table_source *source, hn_table *grown) {
-    const unsigned most_log2_lines = 28;
-    *grown = *table;
-    if (table->slots == NULL) {
-        grown->salt = ++source->last_salt;
-    } else if (++grown->log2_lines > most_log2_lines) {
-        return hn_fail(source->context, HN_INVALID, "one set cannot take over 16 GiB of memory");
-    }
-    return hn_pool_take(&source->pool, source->context, grown->log2_lines, &grown->slots);
+HN_ALWAYS_INLINE uint64_t hn_slot_at(const void *slots, size_t index, hn_lane lane) {
+    return lane == HN_NARROW ? ((const uint32_t *)slots)[index] : ((const uint64_t *)slots)[index];
 }
+
+HN_ALWAYS_INLINE void hn_set_slot(void *slots, size_t index, uint64_t value, hn_lane lane) {
+    if (lane == HN_NARROW) {
+        ((uint32_t *)slots)[index] = (uint32_t)value;
+    } else {
+        ((uint64_t *)slots)[index] = value;
+    }
+}
+
+/* By a hash's top bits, so that growth reads and writes in order. A string's slot has its hash. */
+HN_ALWAYS_INLINE size_t hn_home_line(const hn_table *table, uint64_t seed, uint64_t slot,
+                                     hn_lane lane) {
+    const uint64_t hash = lane == HN_STRINGS ? slot : hn_slot_hash(slot, seed);
+    return (hash >> 1) >> (63 - table->log2_lines);
+}
+
+static inline size_t hn_next_line(const hn_table *table, size_t line) {
+    return (line + 1) & (((size_t)1 << table->log2_lines) - 1);
+}
+
+/* Gives a table its first line, or twice as many. HN_OVER_BUDGET leaves it as it was. */
+HN_MUST_CHECK hn_status hn_table_grow(hn_table *table, hn_table_source *source, hn_lane lane);
+
+/* Reads the slots in use from `*position` on: fewer than a batch, to leave room for the word 0. */
+size_t hn_table_scan(const hn_table *table, hn_lane lane, size_t *position, uint64_t *words);
 
 static inline void hn_table_release(hn_table *table, hn_table_source *source) {
     if (table->slots != NULL) {
@@ -67,9 +88,6 @@ static inline void hn_table_release(hn_table *table, hn_table_source *source) {
 /* Adds a word lane's keys to `tables[owner]`. After HN_OVER_BUDGET, some of them are in. */
 HN_MUST_CHECK hn_status hn_word_tables_insert(hn_table *tables, hn_table_source *source,
                                               const hn_keys *keys, hn_lane lane);
-
-/* Reads up to a batch of words, from slot `*position` on. Returns how many. */
-size_t hn_word_table_scan(const hn_table *table, hn_lane lane, size_t *position, uint64_t *words);
 
 /* The bytes of all string tables. It starts over once no table has a string in it. */
 typedef struct {

@@ -1,6 +1,5 @@
 /*
- * Tables of 32- and 64-bit words. A key hashes to a cache line, whose slots fill from the front
- * and are compared all at once; a full line overflows into the next.
+ * Tables of 32- and 64-bit words.
  *
  * A batch is first only looked up, with prefetching and no branch on the outcome; then the keys
  * that were absent are added. No store's address waits for a line to arrive from memory: where
@@ -8,93 +7,12 @@
  */
 #include "set/table.h"
 
-#include "core/cpu.h"
-#include "core/hash.h"
-
-#define FILLS_ON_STACK 4096
-
 typedef bool (*line_test)(const uint8_t *line, uint64_t key, hn_lane lane);
 /* False if the line is full and lacks the key. Sets `*added`, which starts at 0, for a new key. */
 typedef bool (*line_writer)(uint8_t *line, uint64_t key, hn_lane lane, uint32_t *added);
 
-HN_ALWAYS_INLINE uint64_t slot_at(const void *slots, size_t index, hn_lane lane) {
-    return lane == HN_NARROW ? ((const uint32_t *)slots)[index] : ((const uint64_t *)slots)[index];
-}
-
-HN_ALWAYS_INLINE void set_slot(void *slots, size_t index, uint64_t key, hn_lane lane) {
-    if (lane == HN_NARROW) {
-        ((uint32_t *)slots)[index] = (uint32_t)key;
-    } else {
-        ((uint64_t *)slots)[index] = key;
-    }
-}
-
-/* By the hash's top bits, so that growth reads and writes both tables from front to back. */
-HN_ALWAYS_INLINE size_t home_line(uint64_t key, uint64_t seed, unsigned log2_lines) {
-    return (hn_slot_hash(key, seed) >> 1) >> (63 - log2_lines);
-}
-
-HN_ALWAYS_INLINE size_t next_line(size_t line, unsigned log2_lines) {
-    return (line + 1) & (((size_t)1 << log2_lines) - 1);
-}
-
-/* `fills` counts the keys in each new line, which is quicker than rereading a line just written. */
-HN_ALWAYS_INLINE void move_keys(hn_table from, hn_table to, uint64_t seed, uint8_t *fills,
-                                hn_lane lane) {
-    const size_t in_line = hn_slots_in_line(lane);
-    uint64_t keys[HN_BATCH_ROWS];
-    uint32_t lines[HN_BATCH_ROWS];
-    for (size_t position = 0; position < hn_table_slots(&from, lane);) {
-        const size_t count = hn_word_table_scan(&from, lane, &position, keys);
-        for (size_t i = 0; i < count; i++) {
-            lines[i] = (uint32_t)home_line(keys[i], seed, to.log2_lines);
-        }
-        for (size_t i = 0; i < count; i++) {
-            size_t line = lines[i];
-            while (fills[line] == in_line) {
-                line = next_line(line, to.log2_lines);
-            }
-            set_slot(to.slots, line * in_line + fills[line]++, keys[i], lane);
-        }
-    }
-}
-
-static hn_status rehash(const hn_table *from, const hn_table *to, hn_table_source *source,
-                        hn_lane lane) {
-    const size_t lines = (size_t)1 << to->log2_lines;
-    uint8_t few_fills[FILLS_ON_STACK];
-    uint8_t *fills = few_fills;
-    if (lines <= FILLS_ON_STACK) {
-        memset(few_fills, 0, lines);
-    } else {
-        HN_TRY(hn_alloc(source->context, lines, (void **)&fills));
-    }
-    if (lane == HN_NARROW) {
-        move_keys(*from, *to, hn_table_seed(to, source), fills, HN_NARROW);
-    } else {
-        move_keys(*from, *to, hn_table_seed(to, source), fills, HN_WIDE);
-    }
-    if (fills != few_fills) {
-        hn_free(source->context, fills, lines);
-    }
-    return HN_OK;
-}
-
-static hn_status grow(hn_table *table, hn_table_source *source, hn_lane lane) {
-    hn_table grown;
-    HN_TRY(hn_table_allocate_next(table, source, &grown));
-    const hn_status status = table->count == 0 ? HN_OK : rehash(table, &grown, source, lane);
-    if (status != HN_OK) {
-        hn_table_release(&grown, source);
-        return status;
-    }
-    hn_table_release(table, source);
-    *table = grown;
-    return HN_OK;
-}
-
 HN_ALWAYS_INLINE uint8_t *home_of(const hn_table *table, uint64_t seed, uint64_t key) {
-    return (uint8_t *)table->slots + home_line(key, seed, table->log2_lines) * HN_CACHE_LINE;
+    return (uint8_t *)table->slots + hn_home_line(table, seed, key, HN_WIDE) * HN_CACHE_LINE;
 }
 
 typedef struct {
@@ -135,7 +53,7 @@ HN_ALWAYS_INLINE void look_up(const hn_table *tables, const hn_table_source *sou
 HN_ALWAYS_INLINE hn_status add_absent(hn_table *table, hn_table_source *source, uint8_t *line,
                                       uint64_t key, hn_lane lane, line_writer put) {
     if (!HN_LIKELY(hn_table_room(table, lane) > 0)) {
-        HN_TRY(grow(table, source, lane));
+        HN_TRY(hn_table_grow(table, source, lane));
     }
     const size_t size = (size_t)HN_CACHE_LINE << table->log2_lines;
     if (!HN_LIKELY((uintptr_t)line - (uintptr_t)table->slots < size)) {
@@ -162,7 +80,7 @@ HN_ALWAYS_INLINE hn_status prepare_tables(hn_table *tables, hn_table_source *sou
     for (size_t i = 0; i < (shared ? 1 : count); i++) {
         hn_table *table = &tables[batch->owners[lane][i]];
         if (table->slots == NULL) {
-            HN_TRY(grow(table, source, lane));
+            HN_TRY(hn_table_grow(table, source, lane));
         }
         if (any_zero != 0 || keys[i] == 0) {
             table->has_zero = true;
@@ -203,16 +121,16 @@ HN_ALWAYS_INLINE hn_status insert_lane(hn_table *tables, hn_table_source *source
 static inline bool contains_portable(const uint8_t *line, uint64_t key, hn_lane lane) {
     bool found = false;
     for (size_t i = 0; i < hn_slots_in_line(lane); i++) {
-        found |= slot_at(line, i, lane) == key;
+        found |= hn_slot_at(line, i, lane) == key;
     }
     return found;
 }
 
 static inline bool put_portable(uint8_t *line, uint64_t key, hn_lane lane, uint32_t *added) {
     for (size_t i = 0; i < hn_slots_in_line(lane); i++) {
-        const uint64_t held = slot_at(line, i, lane);
+        const uint64_t held = hn_slot_at(line, i, lane);
         if (held == key || held == 0) {
-            set_slot(line, i, key, lane);
+            hn_set_slot(line, i, key, lane);
             *added = held == 0;
             return true;
         }
@@ -283,30 +201,4 @@ hn_status hn_word_tables_insert(hn_table *tables, hn_table_source *source, const
     return lane == HN_NARROW
                ? insert_lane(tables, source, keys, HN_NARROW, contains_portable, put_portable)
                : insert_lane(tables, source, keys, HN_WIDE, contains_portable, put_portable);
-}
-
-HN_ALWAYS_INLINE size_t scan_lane(const hn_table *table, hn_lane lane, size_t *position,
-                                  uint64_t *words) {
-    const size_t in_line = hn_slots_in_line(lane);
-    const size_t end = hn_table_slots(table, lane);
-    const void *slots = table->slots;
-    size_t at = *position;
-    size_t count = 0;
-    /* Stops short of a full batch, which leaves the caller room for the word 0. */
-    for (; at < end && count + in_line < HN_BATCH_ROWS; at += in_line) {
-        size_t filled = 0;
-        for (size_t i = 0; i < in_line; i++) {
-            const uint64_t word = slot_at(slots, at + i, lane);
-            words[count + i] = word;
-            filled += word != 0;
-        }
-        count += filled;
-    }
-    *position = at;
-    return count;
-}
-
-size_t hn_word_table_scan(const hn_table *table, hn_lane lane, size_t *position, uint64_t *words) {
-    return lane == HN_NARROW ? scan_lane(table, HN_NARROW, position, words)
-                             : scan_lane(table, HN_WIDE, position, words);
 }

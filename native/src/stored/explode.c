@@ -1,5 +1,6 @@
 /* Turns a stored set's keys back into the columns that key/keys.h made them from. */
 #include "core/rows.h"
+#include "key/hex.h"
 #include "stored/container.h"
 #include "stored/workspace.h"
 
@@ -86,7 +87,12 @@ static hn_status put_keys(exploder *to) {
         if (stream->string.data == NULL) {
             return hn_rows_flush(&to->rows);
         }
-        HN_TRY(put_bytes(to, stream->string));
+        hn_span string = stream->string;
+        uint8_t partner[HN_HEX_ROOM];
+        if (to->rows.width == 1) {
+            hn_hex_exchange(&string, 1, partner);
+        }
+        HN_TRY(put_bytes(to, string));
     }
 }
 

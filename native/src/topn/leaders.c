@@ -1,6 +1,7 @@
 #include "topn/leaders.h"
 
 #include "core/cpu.h"
+#include "core/ids.h"
 #include "core/pool.h"
 #include "topn/ranking.h"
 
@@ -8,6 +9,7 @@
 #define MOST_LOG2_LINES 29
 /* Up to this many groups stay in the processor's cache without help. */
 #define CACHED_GROUPS 4096
+#define GROUPS_AHEAD ((size_t)8)
 
 typedef struct {
     hn_entry *entries;
@@ -86,12 +88,8 @@ void hn_leaders_reset(hn_leaders *leaders, uint32_t group) {
 }
 
 static hn_status make_groups_exist(hn_leaders *leaders, const uint32_t *groups, size_t count) {
-    uint32_t last = 0;
-    for (size_t i = 0; i < count; i++) {
-        last = groups[i] > last ? groups[i] : last;
-    }
-    const size_t needed = (size_t)last + 1;
-    if (needed <= group_count(leaders)) {
+    const size_t needed = hn_ids_needed(groups, count, group_count(leaders));
+    if (needed == group_count(leaders)) {
         return HN_OK;
     }
     const size_t added = needed - group_count(leaders);
@@ -146,14 +144,40 @@ static hn_status make_room(hn_leaders *leaders, uint32_t id) {
     return HN_OK;
 }
 
+/* Whether groups are so small that it is quickest to keep each sorted, with only its winners. */
+static inline bool stays_settled(const hn_leaders *leaders) {
+    return leaders->plan->n <= ENTRIES_PER_LINE && leaders->plan->ties == HN_ROW_NUMBER;
+}
+
+/* For a settled group of n rows. */
+static inline void replace_last(hn_leaders *leaders, group_rows *group, hn_entry entry) {
+    hn_entry *entries = group->entries;
+    if (!HN_LIKELY(hn_beats(&leaders->records, &entry, &entries[0]))) {
+        hn_records_drop(&leaders->records, entry.record);
+        return;
+    }
+    hn_records_drop(&leaders->records, entries[0].record);
+    size_t at = 0;
+    for (; at + 1 < group->count && hn_beats(&leaders->records, &entry, &entries[at + 1]); at++) {
+        entries[at] = entries[at + 1];
+    }
+    entries[at] = entry;
+}
+
 HN_ALWAYS_INLINE hn_status append(hn_leaders *leaders, uint32_t id, uint64_t score,
                                   hn_record_id record) {
     group_rows *group = &groups_of(leaders)[id];
+    const hn_entry entry = {score, record, leaders->arrivals++};
+    if (stays_settled(leaders) && group->bounded) {
+        replace_last(leaders, group, entry);
+        bounds_of(leaders)[id] = group->entries[0].score;
+        return HN_OK;
+    }
     if (!HN_LIKELY(group->count < capacity_of(group))) {
         HN_TRY(make_room(leaders, id));
     }
-    group->entries[group->count++] = (hn_entry){score, record, leaders->arrivals++};
-    return HN_OK;
+    group->entries[group->count++] = entry;
+    return stays_settled(leaders) && group->count == leaders->plan->n ? settle(leaders, id) : HN_OK;
 }
 
 /* For a row with its group's bound as its score. The batch may lack the payload. */
@@ -192,20 +216,23 @@ static hn_status choose(hn_leaders *leaders, const hn_batch *batch, size_t width
     if (plan->key_count > 0) {
         hn_score_column(&plan->fields[0], &batch->columns[0], rows, leaders->scores);
     }
-    /* Without a branch, so that many look-ups are under way at once. */
     const uint64_t *bounds = bounds_of(leaders);
-    size_t passed = 0;
-    for (size_t row = first; row < rows; row++) {
-        chosen[passed] = (uint32_t)row;
-        passed += scores[row] >= bounds[groups[row]];
-    }
     size_t kept = 0;
-    for (size_t i = 0; i < passed; i++) {
-        const uint32_t row = chosen[i];
-        const group_rows *group = &groups_of(leaders)[groups[row]];
-        __builtin_prefetch(group);
-        chosen[kept] = row;
-        kept += scores[row] > bounds[groups[row]] || may_beat_bound(leaders, batch, row, group);
+    for (size_t start = first; start < rows; start += 64) {
+        /* Into bits, so that no branch and no store's address waits for a bound to arrive. */
+        uint64_t passed = 0;
+        for (size_t row = start + 64 < rows ? start + 64 : rows; row-- > start;) {
+            passed = passed << 1 | (scores[row] >= bounds[groups[row]]);
+        }
+        for (; passed != 0; passed &= passed - 1) {
+            const size_t row = start + (size_t)__builtin_ctzll(passed);
+            const group_rows *group = &groups_of(leaders)[groups[row]];
+            __builtin_prefetch(group);
+            if (HN_LIKELY(scores[row] > bounds[groups[row]]) ||
+                may_beat_bound(leaders, batch, row, group)) {
+                chosen[kept++] = (uint32_t)row;
+            }
+        }
     }
     *count = kept;
     return HN_OK;
@@ -225,11 +252,12 @@ static void prefetch_groups(const hn_leaders *leaders, const uint32_t *groups,
             __builtin_prefetch(group->entries + group->count - 1, 1);
         }
     }
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; stays_settled(leaders) && i < count; i++) {
         const group_rows *group = &groups_of(leaders)[groups[chosen[i]]];
-        if (group->count == ENTRIES_PER_LINE) {
-            __builtin_prefetch(hn_record_start(&leaders->records, group->entries[0].record), 1);
-            __builtin_prefetch(hn_record_start(&leaders->records, group->entries[1].record), 1);
+        if (group->bounded) {
+            const uint8_t *last = hn_record_start(&leaders->records, group->entries[0].record);
+            __builtin_prefetch(last, 1);
+            __builtin_prefetch(last + leaders->records.bytes_at - 1, 1);
         }
     }
 }
@@ -239,6 +267,7 @@ static hn_status add_rows(hn_leaders *leaders, const hn_batch *batch, const uint
     uint32_t chosen[HN_BATCH_ROWS] = {0};
     hn_record_id records[HN_BATCH_ROWS];
     size_t count = 0;
+    HN_TRY(hn_admit_held(leaders->context));
     HN_TRY(choose(leaders, batch, leaders->plan->width, progress->done, groups, chosen, &count));
     HN_TRY(hn_records_add(&leaders->records, batch, chosen, count, records));
     if (group_count(leaders) > CACHED_GROUPS) {
@@ -267,10 +296,20 @@ hn_status hn_leaders_add(hn_leaders *leaders, const hn_batch *batch, const uint3
 /* Settles a group that need not exist. */
 static hn_status winners_of(hn_leaders *leaders, uint32_t group, group_rows *winners) {
     *winners = (group_rows){0};
-    if (group < group_count(leaders)) {
-        HN_TRY(settle(leaders, group));
-        *winners = groups_of(leaders)[group];
+    if (group >= group_count(leaders)) {
+        return HN_OK;
     }
+    /* Callers mostly go through the groups in order. */
+    if (group + GROUPS_AHEAD < group_count(leaders)) {
+        const group_rows *later = &groups_of(leaders)[group + GROUPS_AHEAD];
+        for (size_t i = 0; i < later->count && i < ENTRIES_PER_LINE; i++) {
+            __builtin_prefetch(hn_record_start(&leaders->records, later->entries[i].record));
+        }
+    }
+    if (!stays_settled(leaders) || !groups_of(leaders)[group].bounded) {
+        HN_TRY(settle(leaders, group));
+    }
+    *winners = groups_of(leaders)[group];
     return HN_OK;
 }
 

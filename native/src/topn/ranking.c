@@ -1,7 +1,5 @@
 #include "topn/ranking.h"
 
-#include "core/cpu.h"
-
 #define SHORT_RUN 32
 
 static int compare_records(const hn_records *records, hn_record_id a, hn_record_id b,
@@ -15,19 +13,16 @@ static int compare_records(const hn_records *records, hn_record_id a, hn_record_
     return order;
 }
 
-static inline bool beats(const hn_records *records, const hn_entry *a, const hn_entry *b) {
-    if (HN_LIKELY(a->score != b->score)) {
-        return a->score > b->score;
-    }
+bool hn_wins_tie(const hn_records *records, hn_entry a, hn_entry b) {
     const hn_top_plan *plan = records->plan;
-    const int order = compare_records(records, a->record, b->record,
+    const int order = compare_records(records, a.record, b.record,
                                       plan->breaks_ties ? plan->width : plan->key_count);
-    return order != 0 ? order > 0 : a->arrival < b->arrival;
+    return order != 0 ? order > 0 : a.arrival < b.arrival;
 }
 
 static void insertion_sort(const hn_records *records, hn_entry *entries, size_t count) {
     for (size_t i = 1; i < count; i++) {
-        if (!beats(records, &entries[i - 1], &entries[i])) {
+        if (!hn_beats(records, &entries[i - 1], &entries[i])) {
             continue;
         }
         const hn_entry moved = entries[i];
@@ -35,7 +30,7 @@ static void insertion_sort(const hn_records *records, hn_entry *entries, size_t 
         do {
             entries[at] = entries[at - 1];
             at--;
-        } while (at > 0 && beats(records, &entries[at - 1], &moved));
+        } while (at > 0 && hn_beats(records, &entries[at - 1], &moved));
         entries[at] = moved;
     }
 }
@@ -50,14 +45,14 @@ static void merge_sort(const hn_records *records, hn_entry *entries, size_t coun
     const size_t half = count / 2;
     merge_sort(records, entries, half, spare);
     merge_sort(records, entries + half, count - half, spare);
-    if (!beats(records, &entries[half - 1], &entries[half])) {
+    if (!hn_beats(records, &entries[half - 1], &entries[half])) {
         return;
     }
     memcpy(spare, entries, half * sizeof *entries);
     const hn_entry *left = spare;
     const hn_entry *right = entries + half;
     for (hn_entry *to = entries; left < spare + half; to++) {
-        const bool takes_right = right < entries + count && beats(records, left, right);
+        const bool takes_right = right < entries + count && hn_beats(records, left, right);
         *to = *(takes_right ? right : left);
         right += takes_right;
         left += !takes_right;

@@ -2,6 +2,7 @@
 #ifndef HN_TOPN_RANKING_H
 #define HN_TOPN_RANKING_H
 
+#include "core/cpu.h"
 #include "topn/records.h"
 
 typedef struct {
@@ -11,6 +12,14 @@ typedef struct {
     /* Orders rows that nothing else does. Wrapping around only changes which of those wins. */
     uint32_t arrival;
 } hn_entry;
+
+/* For entries of equal score. */
+bool hn_wins_tie(const hn_records *records, hn_entry a, hn_entry b);
+
+/* Whether `a` comes before `b` in the plan's order. */
+static inline bool hn_beats(const hn_records *records, const hn_entry *a, const hn_entry *b) {
+    return HN_LIKELY(a->score != b->score) ? a->score > b->score : hn_wins_tie(records, *a, *b);
+}
 
 /*
  * Puts the last row first and the leader last. So rows that come in time order, each a new leader,

@@ -29,7 +29,26 @@ static int64_t integer_of(value_shape shape, uint64_t number) {
     return (int64_t)(shape == SMALL_INTEGERS ? number : scatter(number));
 }
 
+static size_t write_id(uint64_t number, char *to) {
+    const uint64_t bits = scatter(number / 4);
+    if (number % 4 == 0) {
+        to[0] = (char)0xf8;
+        hn_store64((uint8_t *)to + 1, 0);
+        hn_store64((uint8_t *)to + 9, __builtin_bswap64(bits));
+        return 17;
+    }
+    if (number % 4 == 1) {
+        return (size_t)snprintf(to, LONGEST_RANDOM_VALUE, "00000000-0000-0000-%04x-%012" PRIx64,
+                                (unsigned)(bits >> 48), bits << 16 >> 16);
+    }
+    return (size_t)snprintf(to, LONGEST_RANDOM_VALUE, number % 2 ? "%032" PRIX64 : "%032" PRIx64,
+                            bits);
+}
+
 static size_t write_string(value_shape shape, uint64_t number, char *to) {
+    if (shape == HEX_IDS) {
+        return write_id(number, to);
+    }
     const uint64_t bits = scatter(shape == ADDRESSES ? number : number / 4) >> 32;
     const unsigned variant = shape == ADDRESSES ? 0 : number % 4;
     if (variant < 2) {

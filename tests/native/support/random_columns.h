@@ -14,6 +14,8 @@ typedef enum {
     ADDRESSES,
     /* Addresses, near misses, and strings of every length from 0 on. */
     MIXED_STRINGS,
+    /* UUIDs and 32-digit ids, which share their bits across cases and packed forms. */
+    HEX_IDS,
     SHAPES
 } value_shape;
 

@@ -27,30 +27,41 @@ final class MemoryBudget {
   /** What Hive's classes and compiled code come to, which a new container has yet to reach. */
   private static final long SETTLED_NON_HEAP = 128 * MB;
 
-  /** Below the floor, for a reused container that is all but full already. */
-  private static final long LAST_RESORT = 4 * MB;
+  /** For the container's other processes, and for what the heap touches between two looks. */
+  private static final long MARGIN = 16 * MB;
 
   private static final Pattern MAX_HEAP = Pattern.compile("-Xmx(\\d+)([kmgtKMGT]?)");
 
-  private MemoryBudget() {}
+  /** The most that the task gets. */
+  final long bytes;
 
-  static long bytesFor(Task task) {
+  /** The resident size past which the process is killed; 0 where that is not ours to watch. */
+  private long limit;
+
+  MemoryBudget(Task task) {
     String chosen = task.setting(SETTING);
     if (chosen != null && !chosen.trim().isEmpty()) {
-      return megabytes(SETTING, chosen.trim(), CEILING / MB) * MB;
+      bytes = megabytes(SETTING, chosen.trim(), CEILING / MB) * MB;
+    } else if (task.isSpark() || isLlap()) {
+      bytes = SHARED_PROCESS;
+    } else if (task.conf() == null || System.getenv("CONTAINER_ID") == null) {
+      bytes = bounded(Runtime.getRuntime().maxMemory() / 4);
+    } else {
+      long container = containerBytes(task);
+      bytes = bounded(headroom(container, maxHeapBytes(), nonHeapBytes()));
+      // A heap past the request shows that YARN granted more, and then what is free is unknown.
+      limit = maxHeapBytes() < container ? container : 0;
     }
-    Configuration conf = task.conf();
-    if (task.isSpark() || isLlap()) {
-      return SHARED_PROCESS;
-    }
-    if (conf == null || System.getenv("CONTAINER_ID") == null) {
-      return bounded(Runtime.getRuntime().maxMemory() / 4);
-    }
-    long container = containerBytes(task);
-    long planned = bounded(headroom(container, maxHeapBytes(), nonHeapBytes()));
-    // A heap past the request shows that YARN granted more, and then what is free is unknown.
-    long free = maxHeapBytes() < container ? container - residentBytes() : Long.MAX_VALUE;
-    return Math.min(planned, Math.max(free / 2, LAST_RESORT));
+  }
+
+  /** Whether the budget may include memory that the heap has yet to touch, and will want back. */
+  boolean isWatched() {
+    return limit > 0;
+  }
+
+  /** What the process may still take: negative when it is too near its limit. */
+  long spareBytes() {
+    return limit - MARGIN - residentBytes();
   }
 
   private static long bounded(long bytes) {

@@ -17,7 +17,9 @@ public abstract class NativeObject implements AutoCloseable {
     memory.adopt(handle);
   }
 
+  /** For each call into the kernel. */
   final long address() {
+    memory.watchContainer();
     return handle.address();
   }
 

@@ -49,7 +49,7 @@ public final class StoredSets extends NativeObject {
   /** How many bytes of sets one aggregate may hold on the heap before it parks the rest. */
   public static long heapAllowance() {
     long share = Runtime.getRuntime().maxMemory() / COPIES_ON_HEAP;
-    return Math.min(MemoryBudget.bytesFor(Task.current()), share);
+    return Math.min(new MemoryBudget(Task.current()).bytes, share);
   }
 
   /** Gives one or more sets whose union is the store's set. The consumer must use neither. */

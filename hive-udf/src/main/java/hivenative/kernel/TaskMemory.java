@@ -10,15 +10,20 @@ final class TaskMemory {
   /** Weak, so that a pooled thread does not keep a closed session's classes alive. */
   private static final ThreadLocal<WeakReference<TaskMemory>> OF_THREAD = new ThreadLocal<>();
 
+  private static final long NANOS_BETWEEN_LOOKS = 20_000_000;
+
   private final Task task;
+  private final MemoryBudget budget;
   private final Handle handle;
   private final List<Handle> kernels = new ArrayList<>();
   private int nextSweep = 64;
+  private long nextLook = System.nanoTime();
 
   private TaskMemory(Task task) {
     this.task = task;
     Library.load();
-    handle = new Handle(this, allocate(MemoryBudget.bytesFor(task)), TaskMemory::release);
+    budget = new MemoryBudget(task);
+    handle = new Handle(this, allocate(budget.bytes), TaskMemory::release);
     task.onEnd(this::end);
   }
 
@@ -34,6 +39,16 @@ final class TaskMemory {
 
   long address() {
     return handle.address();
+  }
+
+  /**
+   * Lowers the budget as the container fills up. Kernels then flush or spill at their next batch.
+   */
+  void watchContainer() {
+    if (budget.isWatched() && System.nanoTime() - nextLook >= 0) {
+      fit(address(), budget.spareBytes());
+      nextLook = System.nanoTime() + NANOS_BETWEEN_LOOKS;
+    }
   }
 
   byte[] spillFolder() {
@@ -63,6 +78,8 @@ final class TaskMemory {
   private static native long allocate(long budget);
 
   private static native void release(long address);
+
+  private native void fit(long address, long spare);
 
   private native long peak(long address);
 

@@ -8,7 +8,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import hivenative.Jvm;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
@@ -120,6 +122,39 @@ class TaskMemoryTest {
     assertTrue(MemoryBudget.headroom(1024 * MB, 819 * MB, 100 * MB) < 32 * MB);
     assertEquals(71, MemoryBudget.headroom(1024 * MB, 716 * MB, 60 * MB) / MB);
     assertEquals(480, MemoryBudget.headroom(4096 * MB, 3276 * MB, 128 * MB) / MB);
+  }
+
+  /** Holds keys in a 640 MB container, then touches the rest of the container's heap. */
+  public static void main(String[] args) throws HiveException, InterruptedException {
+    JobConf conf = new JobConf(false);
+    conf.setInt("mapreduce.map.memory.mb", 640);
+    MapredContext.init(true, conf);
+    GenericUDAFEvaluator evaluator = evaluator(Mode.COMPLETE, LONGS);
+    GenericUDAFEvaluator.AggregationBuffer buffer = bufferOf(evaluator);
+    for (long row = 1; row <= 1_000_000; row++) {
+      evaluator.iterate(buffer, new Object[] {row << 32});
+    }
+    System.out.println("roomy: " + (Library.liveBytes() > 16 * MB));
+    List<byte[]> heap = new ArrayList<>();
+    while (new MemoryBudget(Task.current()).spareBytes() > -16 * MB) {
+      heap.add(new byte[1 << 20]);
+    }
+    Thread.sleep(50);
+    for (int row = 0; row < 2 * Column.CAPACITY; row++) {
+      evaluator.iterate(buffer, new Object[] {1L << 32});
+    }
+    System.out.println("gave back: " + (Library.liveBytes() < MB));
+    System.out.println("count: " + count(evaluator, buffer));
+  }
+
+  @Test
+  void memoryGoesBackAsTheHeapFillsItsContainer() throws Exception {
+    String output =
+        Jvm.run(
+            Arrays.asList("env", "CONTAINER_ID=container_1"),
+            Arrays.asList("-XX:+UseSerialGC", "-Xms630m", "-Xmx630m", "-Xmn30m"),
+            TaskMemoryTest.class);
+    assertTrue(output.contains("roomy: true\ngave back: true\ncount: 1000000\n"), output);
   }
 
   @Test
