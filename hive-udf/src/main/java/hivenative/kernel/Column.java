@@ -17,6 +17,8 @@ public final class Column {
   private final boolean[] ownNulls = new boolean[CAPACITY];
   private final ByteWriter ownBytes = new ByteWriter();
 
+  private boolean reachesKernels = true;
+
   // jni/columns.c reads and writes the fields from here on.
   private final boolean holdsBytes;
   private final int[] starts;
@@ -43,6 +45,16 @@ public final class Column {
   /** False for a column of longs. */
   public boolean holdsBytes() {
     return holdsBytes;
+  }
+
+  /** Promises that no kernel will get its values, which may then be of any length. */
+  public void keepFromKernels() {
+    reachesKernels = false;
+  }
+
+  /** False after {@link #keepFromKernels}. */
+  public boolean reachesKernels() {
+    return reachesKernels;
   }
 
   /** Starts a new batch. */

@@ -22,7 +22,7 @@ abstract class BytesCodec extends KeyCodec {
   @Override
   public final void readObject(Object value, ObjectInspector inspector, Column into, int row) {
     putObject(value, inspector, into.beginBytes(row));
-    checkLength(into.endBytes(row));
+    endValue(into, row);
   }
 
   @Override
@@ -34,7 +34,7 @@ abstract class BytesCodec extends KeyCodec {
         into.setNull(row);
       } else {
         putVector(vector, index, into.beginBytes(row));
-        checkLength(into.endBytes(row));
+        endValue(into, row);
       }
     }
     return row;
@@ -48,8 +48,9 @@ abstract class BytesCodec extends KeyCodec {
     out.putNumber(out.size() - start, Integer.BYTES);
   }
 
-  private static void checkLength(int length) {
-    if (length > LONGEST_KEY) {
+  private static void endValue(Column into, int row) {
+    int length = into.endBytes(row);
+    if (length > LONGEST_KEY && into.reachesKernels()) {
       throw new ValueTooLarge(
           "a value of "
               + length

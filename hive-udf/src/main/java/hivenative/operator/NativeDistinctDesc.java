@@ -4,20 +4,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.apache.hadoop.hive.ql.exec.vector.expressions.VectorExpression;
-import org.apache.hadoop.hive.ql.plan.AbstractOperatorDesc;
 import org.apache.hadoop.hive.ql.plan.Explain;
 import org.apache.hadoop.hive.ql.plan.Explain.Level;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
-import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 
 /**
- * The plan of a {@link NativeDistinctOperator}. Its fields have only Hive's and the JDK's types:
- * Kryo may resolve any class of ours to the copy of an earlier session.
+ * The plan of a {@link NativeDistinctOperator}. Its output is the kernel's columns, then others
+ * that are always NULL.
  */
 @Explain(
     displayName = "Native Distinct Operator",
     explainLevels = {Level.USER, Level.DEFAULT, Level.EXTENDED})
-public final class NativeDistinctDesc extends AbstractOperatorDesc {
+public final class NativeDistinctDesc extends SendingDesc {
   private static final long serialVersionUID = 1L;
 
   /** The bucket stage if set, and otherwise the map side. */
@@ -48,12 +46,6 @@ public final class NativeDistinctDesc extends AbstractOperatorDesc {
   public VectorExpression[] vectorExpressions;
 
   public int[] inputVectors;
-
-  /** The batch for the sink: the kernel's columns, then others that are always NULL. */
-  public ArrayList<String> outputNames = new ArrayList<>();
-
-  public ArrayList<TypeInfo> outputTypes = new ArrayList<>();
-  public String[] scratchTypes;
 
   /** For EXPLAIN. */
   @Explain(

@@ -5,21 +5,16 @@ import hivenative.kernel.Collector;
 import hivenative.kernel.Column;
 import hivenative.kernel.CountStage;
 import hivenative.kernel.Merger;
-import hivenative.kernel.Release;
 import hivenative.keys.KeyCodec;
 import hivenative.keys.KeyColumns;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.ql.CompilationOpContext;
 import org.apache.hadoop.hive.ql.exec.IConfigureJobConf;
-import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.Utilities;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
-import org.apache.hadoop.hive.ql.plan.api.OperatorType;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
-import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorFactory;
-import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 import org.apache.hadoop.mapred.JobConf;
 
 /**
@@ -28,13 +23,9 @@ import org.apache.hadoop.mapred.JobConf;
  * <p>Its first child is a vectorized sink, and gets the stage's output. A second child, if there is
  * one, is Hive's own GROUP BY for the other aggregates, and gets the input as it came.
  */
-public final class NativeDistinctOperator extends Operator<NativeDistinctDesc>
+public final class NativeDistinctOperator extends NativeOperator<NativeDistinctDesc>
     implements IConfigureJobConf {
   private static final long serialVersionUID = 1L;
-
-  static {
-    Release.loadAllClasses();
-  }
 
   private transient CountStage stage;
   private transient OperatorInput input;
@@ -47,8 +38,7 @@ public final class NativeDistinctOperator extends Operator<NativeDistinctDesc>
 
   /** The caller links it to its parent and children. */
   public NativeDistinctOperator(CompilationOpContext context, NativeDistinctDesc plan) {
-    super(context);
-    conf = plan;
+    super(context, plan);
   }
 
   @Override
@@ -75,13 +65,9 @@ public final class NativeDistinctOperator extends Operator<NativeDistinctDesc>
             this::add);
     boolean sendsPieces = conf.buckets > 0 && !conf.merges;
     int kernelWidth = sendsPieces ? 2 : keys.length + conf.distinct.length;
-    output = new Output(new SinkBatch(conf.outputTypes, kernelWidth, conf.scratchTypes));
-    outputObjInspector =
-        ObjectInspectorFactory.getStandardStructObjectInspector(
-            conf.outputNames,
-            conf.outputTypes.stream()
-                .map(TypeInfoUtils::getStandardWritableObjectInspectorFromTypeInfo)
-                .collect(Collectors.toList()));
+    output =
+        new Output(new SinkBatch(conf, new KeyColumns(conf.outputTypes.subList(0, kernelWidth))));
+    outputObjInspector = writablesOf(conf.outputNames, conf.outputTypes);
     sawRows = false;
   }
 
@@ -117,13 +103,6 @@ public final class NativeDistinctOperator extends Operator<NativeDistinctDesc>
     }
   }
 
-  /** A reducer's groups mean nothing here, and a vectorized child would refuse the calls. */
-  @Override
-  public void startGroup() {}
-
-  @Override
-  public void endGroup() {}
-
   @Override
   protected void closeOp(boolean abort) throws HiveException {
     if (stage == null) {
@@ -140,7 +119,6 @@ public final class NativeDistinctOperator extends Operator<NativeDistinctDesc>
       }
     } finally {
       stage.close();
-      // Tez keeps a container's operators for its next task.
       stage = null;
       input = null;
       output = null;
@@ -160,12 +138,6 @@ public final class NativeDistinctOperator extends Operator<NativeDistinctDesc>
     return "NATIVEDISTINCT";
   }
 
-  /** The list of types is closed. Nothing in Hive treats this one specially. */
-  @Override
-  public OperatorType getType() {
-    return OperatorType.FORWARD;
-  }
-
   private final class Output implements BatchReceiver {
     private final SinkBatch batch;
 
@@ -180,8 +152,7 @@ public final class NativeDistinctOperator extends Operator<NativeDistinctDesc>
 
     @Override
     public void accept(int rows) throws HiveException {
-      runTimeNumRows += rows;
-      childOperatorsArray[0].process(batch.toBatch(rows), 0);
+      send(batch.toBatch(rows), rows);
     }
   }
 }

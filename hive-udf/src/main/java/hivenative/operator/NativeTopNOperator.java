@@ -2,26 +2,19 @@ package hivenative.operator;
 
 import hivenative.kernel.KernelException;
 import hivenative.kernel.Pruner;
-import hivenative.kernel.Release;
 import hivenative.kernel.Task;
 import java.util.function.LongSupplier;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.ql.CompilationOpContext;
-import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
-import org.apache.hadoop.hive.ql.plan.api.OperatorType;
 import org.slf4j.LoggerFactory;
 
 /**
  * Drops the rows that cannot be among their group's first N, and gives its child the others, at the
  * latest when the task ends. The plan is right without it, so it may always pass rows through.
  */
-public final class NativeTopNOperator extends Operator<NativeTopNDesc> {
+public final class NativeTopNOperator extends NativeOperator<NativeTopNDesc> {
   private static final long serialVersionUID = 1L;
-
-  static {
-    Release.loadAllClasses();
-  }
 
   private transient PrunedInput input;
   private transient Trial trial;
@@ -35,8 +28,7 @@ public final class NativeTopNOperator extends Operator<NativeTopNDesc> {
 
   /** The caller links it to its parent and its child. */
   public NativeTopNOperator(CompilationOpContext context, NativeTopNDesc plan) {
-    super(context);
-    conf = plan;
+    super(context, plan);
   }
 
   @Override
@@ -50,9 +42,10 @@ public final class NativeTopNOperator extends Operator<NativeTopNDesc> {
       LoggerFactory.getLogger(getClass()).warn("Top-N passes every row: {}", e.getMessage());
     }
     if (conf.isVectorized()) {
-      input = new PrunedBatches(conf, pruner, this::send, jobConf);
+      input = new PrunedBatches(conf, pruner, this::sendCounted, jobConf);
     } else {
-      PrunedRows rows = new PrunedRows(conf, pruner, this::send, inputObjInspectors[0], jobConf);
+      PrunedRows rows =
+          new PrunedRows(conf, pruner, this::sendCounted, inputObjInspectors[0], jobConf);
       outputObjInspector = rows.outputInspector();
       input = rows;
     }
@@ -82,18 +75,10 @@ public final class NativeTopNOperator extends Operator<NativeTopNDesc> {
     }
   }
 
-  private void send(Object rowOrBatch, int rows) throws HiveException {
+  private void sendCounted(Object rowOrBatch, int rows) throws HiveException {
     rowsOut += rows;
-    runTimeNumRows += rows;
-    childOperatorsArray[0].process(rowOrBatch, childOperatorsTag[0]);
+    send(rowOrBatch, rows);
   }
-
-  /** A reducer's groups mean nothing to rows that have been held back. */
-  @Override
-  public void startGroup() {}
-
-  @Override
-  public void endGroup() {}
 
   @Override
   protected void closeOp(boolean abort) throws HiveException {
@@ -109,7 +94,6 @@ public final class NativeTopNOperator extends Operator<NativeTopNDesc> {
       task.count("TOP_N_ROWS_OUT", rowsOut);
       task.count("TOP_N_ROWS_PASSED", rowsPassed);
     } finally {
-      // Tez keeps a container's operators for its next task.
       input = null;
       groups = null;
     }
@@ -118,11 +102,5 @@ public final class NativeTopNOperator extends Operator<NativeTopNDesc> {
   @Override
   public String getName() {
     return "NATIVETOPN";
-  }
-
-  /** The list of types is closed. Nothing in Hive treats this one specially. */
-  @Override
-  public OperatorType getType() {
-    return OperatorType.FORWARD;
   }
 }

@@ -8,13 +8,12 @@ import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
-import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorFactory;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorUtils;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorUtils.ObjectInspectorCopyOption;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.StructField;
 import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
-import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 
 /** Pruning in a vertex that is not vectorized. The child gets the held columns as Writables. */
 final class PrunedRows extends PrunedInput {
@@ -45,12 +44,11 @@ final class PrunedRows extends PrunedInput {
   }
 
   ObjectInspector outputInspector() {
-    List<ObjectInspector> fields = new ArrayList<>();
+    List<TypeInfo> types = new ArrayList<>();
     for (int held : plan.heldInputs) {
-      fields.add(
-          TypeInfoUtils.getStandardWritableObjectInspectorFromTypeInfo(plan.inputTypes.get(held)));
+      types.add(plan.inputTypes.get(held));
     }
-    return ObjectInspectorFactory.getStandardStructObjectInspector(plan.heldNames, fields);
+    return NativeOperator.writablesOf(plan.heldNames, types);
   }
 
   @Override

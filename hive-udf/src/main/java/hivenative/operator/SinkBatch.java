@@ -3,27 +3,27 @@ package hivenative.operator;
 import hivenative.kernel.Column;
 import hivenative.keys.KeyColumns;
 import java.util.Arrays;
-import java.util.List;
 import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedBatchUtil;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
-import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 
-/** Turns a kernel's output into a batch of our own for a vectorized sink. */
+/** Turns columns into a batch of our own for a vectorized sink. */
 final class SinkBatch {
   private final KeyColumns values;
   private final int width;
   private final VectorizedRowBatch batch;
 
-  /** The kernel fills the first {@code kernelWidth} columns. The others are NULL. */
-  SinkBatch(List<TypeInfo> types, int kernelWidth, String[] scratchTypes) {
-    values = new KeyColumns(types.subList(0, kernelWidth));
-    width = types.size();
-    batch = new VectorizedRowBatch(width + scratchTypes.length, Column.CAPACITY);
+  /** {@code values} fills the first of the plan's output columns. The others are NULL. */
+  SinkBatch(SendingDesc plan, KeyColumns values) {
+    this.values = values;
+    width = plan.outputTypes.size();
+    batch = new VectorizedRowBatch(width + plan.scratchTypes.length, Column.CAPACITY);
     for (int i = 0; i < batch.numCols; i++) {
       batch.cols[i] =
-          VectorizedBatchUtil.createColumnVector(
-              i < width ? types.get(i).getTypeName() : scratchTypes[i - width]);
+          i < width
+              ? VectorizedBatchUtil.createColumnVector(plan.outputTypes.get(i))
+              : VectorizedBatchUtil.createColumnVector(
+                  plan.scratchTypes[i - width], plan.scratchVariations[i - width]);
     }
   }
 
@@ -31,7 +31,7 @@ final class SinkBatch {
     return values.columns();
   }
 
-  /** Valid until the kernel fills the columns again. */
+  /** Valid until the columns are filled again. */
   VectorizedRowBatch toBatch(int rows) {
     batch.reset();
     batch.size = rows;

@@ -88,7 +88,7 @@ public final class Shuffle {
   }
 
   /** Tells a reducer the keys and values that it gets. */
-  public static void describeInput(ReduceWork reducer, ReduceSinkDesc sink) {
+  static void describeInput(ReduceWork reducer, ReduceSinkDesc sink) {
     reducer.setKeyDesc(sink.getKeySerializeInfo());
     int tag = Math.max(0, sink.getTag());
     reducer.setTagToValueDesc(new ArrayList<>(Collections.nCopies(tag + 1, null)));
@@ -97,11 +97,13 @@ public final class Shuffle {
 
   /**
    * Puts a new reducer between the producers and the consumer. With {@code keepDirectEdge}, the
-   * producers go on feeding the consumer too, in a union with the new reducer.
+   * producers go on feeding the consumer too, in a union with the new reducer. Returns the edge
+   * into it.
    */
-  public void insert(ReduceWork middle, boolean keepDirectEdge) {
+  public TezEdgeProperty insert(ReduceWork middle, boolean keepDirectEdge) {
     graph.add(middle);
-    graph.connect(source, middle, new TezEdgeProperty(EdgeType.SIMPLE_EDGE));
+    TezEdgeProperty inward = new TezEdgeProperty(EdgeType.SIMPLE_EDGE);
+    graph.connect(source, middle, inward);
     middle.getTagToInput().put(0, source.getName());
     graph.disconnect(source, consumer);
 
@@ -119,5 +121,6 @@ public final class Shuffle {
     reducer
         .getTagToInput()
         .replaceAll((tag, name) -> name.equals(source.getName()) ? newName : name);
+    return inward;
   }
 }

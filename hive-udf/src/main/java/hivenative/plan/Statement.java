@@ -113,8 +113,9 @@ public final class Statement {
     dag.vectorizer().vectorizePending(report);
     distinct.install();
     calls.install();
-    new TopNRewrite(dag, settings, report).run();
-    if (distinct.isLarge()) {
+    TopNRewrite topN = new TopNRewrite(dag, settings, report);
+    topN.run();
+    if (distinct.isLarge() || topN.isLarge()) {
       ContainerHeap.makeRoom(dag, report);
     }
   }

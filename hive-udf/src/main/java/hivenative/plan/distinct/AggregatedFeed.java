@@ -3,6 +3,7 @@ package hivenative.plan.distinct;
 import hivenative.compat.HiveApi;
 import hivenative.operator.NativeDistinctDesc;
 import hivenative.plan.Declined;
+import hivenative.plan.Estimate;
 import hivenative.plan.Operators;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -43,7 +44,7 @@ final class AggregatedFeed extends Feed {
     super(vertex, sink);
     Operator<?> head = findGroupBy(hiveSink);
     groupBy = (GroupByDesc) head.getConf();
-    input = statisticsBefore(head);
+    input = new Estimate(head);
     aggregates = HiveApi.list(groupBy, "getAggregators");
     kinds = Aggregate.allOf(aggregates);
     List<ExprNodeDesc> allKeys = HiveApi.list(groupBy, "getKeys");

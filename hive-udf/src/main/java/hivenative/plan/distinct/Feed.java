@@ -3,7 +3,9 @@ package hivenative.plan.distinct;
 import hivenative.compat.HiveApi;
 import hivenative.operator.NativeDistinctDesc;
 import hivenative.plan.Declined;
+import hivenative.plan.Estimate;
 import hivenative.plan.Operators;
+import hivenative.plan.Sinks;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.hive.ql.exec.Operator;
@@ -11,7 +13,6 @@ import org.apache.hadoop.hive.ql.plan.BaseWork;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.OperatorDesc;
 import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
-import org.apache.hadoop.hive.ql.plan.Statistics;
 
 /** One sink into a GROUP BY's reducer, with what Hive does to rows on their way to that sink. */
 abstract class Feed {
@@ -32,8 +33,7 @@ abstract class Feed {
 
   final List<ExprNodeDesc> partitioning = new ArrayList<>();
 
-  /** Hive's estimate of the input; null where it has none. */
-  Statistics input;
+  Estimate input;
 
   Feed(BaseWork vertex, ReduceSinkDesc sink) throws Declined {
     this.vertex = vertex;
@@ -59,10 +59,5 @@ abstract class Feed {
 
   final List<ExprNodeDesc> hiveSinkKeys() {
     return HiveApi.<ExprNodeDesc>list(sink, "getKeyCols").subList(0, Sinks.groupKeyCount(sink));
-  }
-
-  static Statistics statisticsBefore(Operator<?> operator) {
-    Operator<?> parent = Operators.parentOf(operator);
-    return (parent == null ? operator : parent).getStatistics();
   }
 }

@@ -8,6 +8,7 @@ import hivenative.plan.Declined;
 import hivenative.plan.Operators;
 import hivenative.plan.Settings;
 import hivenative.plan.Shuffle;
+import hivenative.plan.Sinks;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

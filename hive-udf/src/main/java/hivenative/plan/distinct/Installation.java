@@ -2,27 +2,22 @@ package hivenative.plan.distinct;
 
 import hivenative.operator.NativeDistinctDesc;
 import hivenative.operator.NativeDistinctOperator;
+import hivenative.plan.BucketStage;
 import hivenative.plan.Dag;
 import hivenative.plan.Operators;
-import hivenative.plan.Shuffle;
+import hivenative.plan.Sinks;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import org.apache.hadoop.hive.common.type.DataTypePhysicalVariation;
+import org.apache.hadoop.hive.ql.CompilationOpContext;
 import org.apache.hadoop.hive.ql.exec.Operator;
-import org.apache.hadoop.hive.ql.exec.OperatorFactory;
-import org.apache.hadoop.hive.ql.exec.RowSchema;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizationContext;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizationContextRegion;
-import org.apache.hadoop.hive.ql.exec.vector.VectorizationOperator;
 import org.apache.hadoop.hive.ql.plan.ExprNodeConstantDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
-import org.apache.hadoop.hive.ql.plan.LimitDesc;
 import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
-import org.apache.hadoop.hive.ql.plan.ReduceWork;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
-import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 
 /**
  * Puts our operators into the plan of one prepared {@link GroupedCount}.
@@ -44,32 +39,25 @@ final class Installation {
   }
 
   void run() throws Exception {
-    ReduceWork bucketStage =
-        count.buckets == 0 ? null : new ReduceWork(dag.newVertexName("Reducer"));
-    ReduceSinkDesc toBuckets = null;
+    CompilationOpContext context = count.feeds.get(0).hiveSink.getCompilationOpContext();
+    BucketStage stage =
+        count.buckets == 0 ? null : new BucketStage(dag, context, count.bucketReducers);
     for (Feed feed : count.feeds) {
       Operator<?> head = Operators.withDesc(feed.vertex, feed.head());
       NativeDistinctDesc plan = describe(feed);
       plan.inputs.addAll(feed.keys);
       feed.arguments.forEach(plan.inputs::addAll);
       feed.complete(plan, head);
-      if (bucketStage != null) {
-        List<ExprNodeDesc> sent =
-            Arrays.asList(
-                addOutput(plan, "_bucket", TypeInfoFactory.intTypeInfo),
-                addOutput(plan, "_piece", TypeInfoFactory.binaryTypeInfo));
-        toBuckets = Sinks.toBuckets(sent, bucketStage.getName(), count.bucketReducers);
-      }
       Operator<?> ours =
-          operator(feed, plan, bucketStage != null ? toBuckets : toReducer(feed, plan));
+          operator(feed, plan, stage != null ? stage.sinkFor(plan) : toReducer(feed, plan));
       if (hasOthers) {
         Operators.link(ours, otherAggregates(feed, head));
       }
       Operators.replace(feed.vertex, head, ours);
     }
-    if (bucketStage != null) {
-      fill(bucketStage, toBuckets);
-      count.shuffle.insert(bucketStage, hasOthers);
+    if (stage != null) {
+      fill(stage);
+      count.shuffle.insert(stage.vertex, hasOthers);
     }
   }
 
@@ -115,17 +103,8 @@ final class Installation {
 
   private Operator<?> operator(Feed feed, NativeDistinctDesc plan, ReduceSinkDesc sink)
       throws Exception {
-    VectorizationContext output =
-        new VectorizationContext(
-            "NativeDistinct",
-            plan.outputNames,
-            plan.outputTypes,
-            new ArrayList<>(
-                Collections.nCopies(plan.outputTypes.size(), DataTypePhysicalVariation.NONE)),
-            dag.conf());
     Operator<?> ours = new NativeDistinctOperator(feed.hiveSink.getCompilationOpContext(), plan);
-    Operators.link(ours, Sinks.operator(dag, feed.hiveSink, sink, output));
-    plan.scratchTypes = output.getScratchColumnTypeNames();
+    Sinks.after(ours, plan, dag, feed.hiveSink, sink);
     return ours;
   }
 
@@ -147,22 +126,14 @@ final class Installation {
     return groupBy;
   }
 
-  private void fill(ReduceWork stage, ReduceSinkDesc toBuckets) throws Exception {
+  private void fill(BucketStage stage) throws Exception {
     Feed feed = count.feeds.get(0);
-    stage.setNumReduceTasks(count.bucketReducers);
-    Shuffle.describeInput(stage, toBuckets);
-    // Hive sets a vertex up for batches only if it can vectorize its operators, so one stands in.
-    stage.setReducer(
-        OperatorFactory.get(
-            feed.hiveSink.getCompilationOpContext(), new LimitDesc(0), new RowSchema()));
     NativeDistinctDesc plan = describe(feed);
     plan.merges = true;
-    plan.inputs.add(Sinks.column("KEY." + Sinks.valueName(0), TypeInfoFactory.intTypeInfo));
-    plan.inputs.add(Sinks.column("VALUE." + Sinks.valueName(0), TypeInfoFactory.binaryTypeInfo));
-    if (dag.vectorizer().vectorize(stage)) {
-      RawFeed.readColumns(
-          plan, ((VectorizationOperator) stage.getReducer()).getInputVectorizationContext());
+    plan.inputs.addAll(Arrays.asList(stage.bucket, stage.piece));
+    if (stage.batches != null) {
+      RawFeed.readColumns(plan, stage.batches);
     }
-    stage.setReducer(operator(feed, plan, toReducer(feed, plan)));
+    stage.vertex.setReducer(operator(feed, plan, toReducer(feed, plan)));
   }
 }

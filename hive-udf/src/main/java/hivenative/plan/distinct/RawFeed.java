@@ -3,7 +3,9 @@ package hivenative.plan.distinct;
 import hivenative.compat.HiveApi;
 import hivenative.operator.NativeDistinctDesc;
 import hivenative.plan.Declined;
+import hivenative.plan.Estimate;
 import hivenative.plan.Shuffle;
+import hivenative.plan.Sinks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -29,7 +31,7 @@ final class RawFeed extends Feed {
 
   RawFeed(BaseWork vertex, ReduceSinkDesc sink, GroupByDesc complete) throws Declined {
     super(vertex, sink);
-    input = statisticsBefore(hiveSink);
+    input = new Estimate(hiveSink);
     List<AggregationDesc> aggregates = HiveApi.list(complete, "getAggregators");
     Declined.unless(
         !Aggregate.allOf(aggregates).contains(Aggregate.OTHER),

@@ -4,6 +4,7 @@ import hivenative.operator.NativeTopNDesc;
 import hivenative.operator.NativeTopNOperator;
 import hivenative.plan.Dag;
 import hivenative.plan.Declined;
+import hivenative.plan.Estimate;
 import hivenative.plan.Operators;
 import hivenative.topn.Shape;
 import hivenative.topn.SortKey;
@@ -20,7 +21,6 @@ import org.apache.hadoop.hive.ql.exec.vector.expressions.VectorExpression;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.plan.BaseWork;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
-import org.apache.hadoop.hive.ql.plan.Statistics;
 import org.apache.hadoop.hive.serde2.typeinfo.CharTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
@@ -67,6 +67,19 @@ final class Pruning {
     return keys;
   }
 
+  List<ExprNodeDesc> groupKeys() {
+    return keys.subList(0, groupKeyCount());
+  }
+
+  /** The columns that the child reads. */
+  List<ExprNodeDesc> held() {
+    return held;
+  }
+
+  int limit() {
+    return limit;
+  }
+
   int keyCount() {
     return keys.size();
   }
@@ -76,7 +89,7 @@ final class Pruning {
   }
 
   boolean isGroupKey(ExprNodeDesc key) {
-    return Expressions.indexOf(key, keys.subList(0, groupKeyCount())) >= 0;
+    return Expressions.indexOf(key, groupKeys()) >= 0;
   }
 
   /** Whether both have the same groups, and the same order within them. */
@@ -97,8 +110,7 @@ final class Pruning {
     Declined.unless(consumer.getNumParent() == 1, "its input is unusual");
     child = consumer;
     boolean vectorized = child instanceof VectorizationOperator;
-    Statistics input = Operators.parentOf(child).getStatistics();
-    plan.expectedRows = input == null ? 0 : input.getNumRows();
+    plan.expectedRows = new Estimate(child).rows();
     plan.limit = limit;
     plan.keyCount = keys.size();
     plan.inputs.addAll(keys);
@@ -128,7 +140,7 @@ final class Pruning {
   }
 
   /** The type whose form is just what a vector of the given one holds. */
-  private static TypeInfo typeOfVector(TypeInfo type) {
+  static TypeInfo typeOfVector(TypeInfo type) {
     if (Arrays.asList("boolean", "tinyint", "smallint", "int", "date")
         .contains(type.getTypeName())) {
       return TypeInfoFactory.longTypeInfo;
@@ -142,10 +154,7 @@ final class Pruning {
   private void describe() {
     plan.keptText = ties + " <= " + limit;
     plan.partitionText =
-        keys.stream()
-            .limit(groupKeyCount())
-            .map(ExprNodeDesc::getExprString)
-            .collect(Collectors.joining(", "));
+        groupKeys().stream().map(ExprNodeDesc::getExprString).collect(Collectors.joining(", "));
     plan.orderText =
         order.stream()
             .map(key -> keys.get(key.field).getExprString() + " " + key)

@@ -2,6 +2,7 @@ package hivenative.plan.topn;
 
 import hivenative.plan.Dag;
 import hivenative.plan.Declined;
+import hivenative.plan.Estimate;
 import hivenative.plan.Operators;
 import hivenative.plan.Report;
 import hivenative.plan.Settings;
@@ -19,6 +20,7 @@ public final class TopNRewrite {
   private final Dag dag;
   private final Settings settings;
   private final Report report;
+  private boolean large;
 
   /** For a DAG that the vectorizer is done with. */
   public TopNRewrite(Dag dag, Settings settings, Report report) {
@@ -28,7 +30,7 @@ public final class TopNRewrite {
   }
 
   /** Prunes what the settings allow, and reports on each such window. */
-  public void run() {
+  public void run() throws Exception {
     if (!settings.applies(Settings.TOP_N) && !settings.reports(Settings.TOP_N)) {
       return;
     }
@@ -44,9 +46,16 @@ public final class TopNRewrite {
     }
   }
 
-  private void examine(Window window, BaseWork vertex, ReduceWork reducer) {
+  /** Whether any pruning is of so many rows that it is worth new containers. */
+  public boolean isLarge() {
+    return large;
+  }
+
+  private void examine(Window window, BaseWork vertex, ReduceWork reducer) throws Exception {
     String subject = window + " in " + vertex.getName();
     List<Runnable> changes = new ArrayList<>();
+    SecondPruning second = null;
+    long rows = 0;
     try {
       window.checkAlone(reducer.getReducer());
       Shuffle shuffle = new Shuffle(dag, vertex, reducer);
@@ -55,8 +64,13 @@ public final class TopNRewrite {
           Operator<?> sinkOperator = Operators.withDesc(producer, sink);
           Pruning pruning = window.before(sink);
           pruning.prepare(dag, sinkOperator);
-          changes.add(() -> removeTopNKey(sinkOperator));
-          changes.add(() -> pruning.install(producer));
+          second = new SecondPruning(dag, settings, shuffle, sinkOperator, pruning);
+          rows += new Estimate(sinkOperator).rows();
+          changes.add(
+              () -> {
+                removeTopNKey(sinkOperator);
+                pruning.install(producer);
+              });
         }
       }
       Declined.unless(!changes.isEmpty(), "its input is unusual");
@@ -64,11 +78,15 @@ public final class TopNRewrite {
       report.add("left " + subject + " unpruned: " + e.getMessage());
       return;
     }
-    if (settings.applies(Settings.TOP_N)) {
-      dag.willChange();
-      changes.forEach(Runnable::run);
+    if (!settings.applies(Settings.TOP_N)) {
+      report.add("would prune for " + subject);
+      return;
     }
-    report.add((settings.applies(Settings.TOP_N) ? "pruned" : "would prune") + " for " + subject);
+    dag.willChange();
+    changes.forEach(Runnable::run);
+    large |= rows > settings.keysPerReducer();
+    boolean twice = changes.size() == 1 && second.isWorthwhile() && second.install(window);
+    report.add((twice ? "pruned twice for " : "pruned for ") + subject);
   }
 
   /** Hive 4's own pruning for rank() drops no row that ours keeps, and takes longer. */

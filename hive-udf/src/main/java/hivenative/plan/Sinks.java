@@ -1,11 +1,12 @@
-package hivenative.plan.distinct;
+package hivenative.plan;
 
 import hivenative.compat.HiveApi;
-import hivenative.plan.Dag;
+import hivenative.operator.SendingDesc;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
+import org.apache.hadoop.hive.common.type.DataTypePhysicalVariation;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.ql.CompilationOpContext;
 import org.apache.hadoop.hive.ql.exec.Operator;
@@ -18,27 +19,29 @@ import org.apache.hadoop.hive.ql.plan.PlanUtils;
 import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 
-/** Builds the sinks of a rewritten GROUP BY. */
-final class Sinks {
+/** Builds the sinks of a rewritten plan. */
+public final class Sinks {
   private Sinks() {}
 
-  static ExprNodeDesc column(String name, TypeInfo type) {
+  /** A column of an operator's input. */
+  public static ExprNodeDesc column(String name, TypeInfo type) {
     return new ExprNodeColumnDesc(type, name, "", false);
   }
 
-  static String valueName(int position) {
+  /** Hive's name for a sink's n-th key or value. */
+  public static String valueName(int position) {
     return "_col" + position;
   }
 
   /** How many of a sink's keys are the group's. Any others are the arguments of DISTINCT. */
-  static int groupKeyCount(ReduceSinkDesc sink) {
+  public static int groupKeyCount(ReduceSinkDesc sink) {
     return sink.getDistinctColumnIndices().isEmpty()
         ? HiveApi.list(sink, "getKeyCols").size()
         : sink.getNumDistributionKeys();
   }
 
   /** A sink like Hive's, to the same reducer in the same order, with only the group's keys. */
-  static ReduceSinkDesc like(
+  public static ReduceSinkDesc like(
       ReduceSinkDesc original,
       List<ExprNodeDesc> keys,
       List<ExprNodeDesc> partitioning,
@@ -60,7 +63,7 @@ final class Sinks {
     return sink;
   }
 
-  /** The sink for a collector's pieces: bucket b goes to reducer b modulo their number. */
+  /** The sink for pieces: bucket b goes to reducer b modulo their number. */
   static ReduceSinkDesc toBuckets(List<ExprNodeDesc> bucketAndPiece, String reducer, int reducers) {
     ReduceSinkDesc sink = new ReduceSinkDesc();
     List<ExprNodeDesc> bucket = bucketAndPiece.subList(0, 1);
@@ -114,8 +117,27 @@ final class Sinks {
     return schema;
   }
 
+  /** Links a vectorized sink to an operator of ours, and completes its plan. Returns the sink. */
+  public static Operator<?> after(
+      Operator<?> ours, SendingDesc plan, Dag dag, Operator<?> original, ReduceSinkDesc sink)
+      throws Exception {
+    VectorizationContext output =
+        new VectorizationContext(
+            ours.getName(),
+            plan.outputNames,
+            plan.outputTypes,
+            new ArrayList<>(
+                Collections.nCopies(plan.outputTypes.size(), DataTypePhysicalVariation.NONE)),
+            dag.conf());
+    Operator<?> operator = operator(dag, original, sink, output);
+    Operators.link(ours, operator);
+    plan.scratchTypes = output.getScratchColumnTypeNames();
+    plan.scratchVariations = output.getScratchDataTypePhysicalVariations();
+    return operator;
+  }
+
   /** The operator for a sink; vectorized if {@code input} describes the batches that it gets. */
-  static Operator<?> operator(
+  public static Operator<?> operator(
       Dag dag, Operator<?> original, ReduceSinkDesc sink, VectorizationContext input)
       throws Exception {
     CompilationOpContext context = original.getCompilationOpContext();
