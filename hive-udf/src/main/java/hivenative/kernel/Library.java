@@ -1,8 +1,11 @@
 package hivenative.kernel;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
+import java.net.MalformedURLException;
+import java.net.URL;
 import java.net.URLConnection;
 import java.net.UnknownHostException;
 import java.nio.file.Files;
@@ -39,7 +42,7 @@ public final class Library {
     }
     List<String> failures = new ArrayList<>();
     String explicit = System.getProperty(PATH_PROPERTY);
-    if (!(explicit == null ? loadPackaged(failures) : loadFile(explicit, failures))) {
+    if (!(explicit == null ? loadCopy(Release.LIBRARY, failures) : loadFile(explicit, failures))) {
       throw unusable(String.join("; ", failures));
     }
     if (!builtVersion().equals(Release.VERSION)) {
@@ -66,24 +69,30 @@ public final class Library {
     return heldBytes();
   }
 
-  private static boolean loadFile(String file, List<String> failures) {
+  /** A JVM binds a file to one class loader, so a second session needs a copy of it. */
+  private static boolean loadFile(String name, List<String> failures) {
+    File file = new File(name).getAbsoluteFile();
     try {
-      System.load(Paths.get(file).toAbsolutePath().toString());
+      System.load(file.toString());
       return true;
     } catch (LinkageError e) {
-      failures.add(PATH_PROPERTY + "=" + file + ": " + e.getMessage());
-      return false;
+      failures.add(PATH_PROPERTY + "=" + name + ": " + e.getMessage());
+    }
+    try {
+      return file.isFile() && loadCopy(file.toURI().toURL(), failures);
+    } catch (MalformedURLException e) {
+      throw new IllegalStateException(e);
     }
   }
 
-  private static boolean loadPackaged(List<String> failures) {
-    if (Release.LIBRARY == null) {
+  private static boolean loadCopy(URL library, List<String> failures) {
+    if (library == null) {
       failures.add("the jar has no library for " + Release.PLATFORM);
       return false;
     }
     for (String folder : folders()) {
       try {
-        loadThrough(Paths.get(folder).toAbsolutePath());
+        loadThrough(library, Paths.get(folder).toAbsolutePath());
         return true;
       } catch (IOException | LinkageError e) {
         failures.add("through " + folder + ": " + e);
@@ -104,11 +113,11 @@ public final class Library {
             System.getProperty("user.home")));
   }
 
-  private static void loadThrough(Path parent) throws IOException {
+  private static void loadThrough(URL library, Path parent) throws IOException {
     Path folder = Files.createTempDirectory(parent, "hivenative-");
     Path file = folder.resolve("libhivenative-" + Release.VERSION + ".so");
     try {
-      URLConnection connection = Release.LIBRARY.openConnection();
+      URLConnection connection = library.openConnection();
       // A cached jar is shared with other sessions, which may close it under us.
       connection.setUseCaches(false);
       try (InputStream packaged = connection.getInputStream()) {

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import hivenative.Aggregates;
 import hivenative.Jvm;
+import java.io.InputStream;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -131,6 +132,20 @@ class LibraryTest {
       assertTrue(output.contains(expected), output);
     }
     assertFalse(output.contains("Caused by"), output);
+  }
+
+  @Test
+  void anExplicitPathServesTwoSessions() throws Exception {
+    Path library = folder.resolve("own.so");
+    try (InputStream packaged = Release.LIBRARY.openStream()) {
+      Files.copy(packaged, library);
+    }
+    System.setProperty(Library.PATH_PROPERTY, library.toString());
+    try {
+      twoLiveSessionsEachLoadTheLibrary();
+    } finally {
+      System.clearProperty(Library.PATH_PROPERTY);
+    }
   }
 
   @Test
