@@ -1,5 +1,6 @@
-# Fuzzers for the kernels that read bytes from elsewhere. `make test-native` replays their corpus.
+# Fuzzers for the plugin's parsers. `make test-native` and `make test-java` replay their corpus.
 
+FUZZ_FLAGS = -max_total_time=$(or $(FUZZ_SECONDS),60) -verbosity=0 -print_final_stats=1 -artifact_prefix=build/fuzz/
 KERNEL_FUZZERS := $(patsubst tests/fuzz/%.c,%,$(wildcard tests/fuzz/kernel_*.c))
 seeds_of = tests/fuzz/corpus/$1 $(if $(filter kernel_stored,$1),tests/samples)
 
@@ -20,8 +21,16 @@ build/fuzz/replay_%: tests/tune/replay.c build/obj/sanitized/tests/fuzz/%.o \
 fuzz-kernels: $(KERNEL_FUZZERS:%=fuzz-%) ## fuzz the readers of sets, bitmaps and partials, FUZZ_SECONDS each
 fuzz-kernel_%: build/fuzz/fuzz_kernel_%
 	@mkdir -p build/fuzz/corpus/$*
-	$(Q)$< -max_total_time=$(or $(FUZZ_SECONDS),60) -verbosity=0 -print_final_stats=1 \
-		-artifact_prefix=build/fuzz/ build/fuzz/corpus/$* $(call seeds_of,kernel_$*)
+	$(Q)$< $(FUZZ_FLAGS) build/fuzz/corpus/$* $(call seeds_of,kernel_$*)
+
+.PHONY: fuzz-order
+fuzz-order: build/hive-native.jar | build/setup/jazzer build/setup/hive-4.0.1 ## fuzz native_top_n's order text for FUZZ_SECONDS
+	@mkdir -p build/fuzz/corpus/order_text
+	$(Q)$(MAVEN) test-compile
+	$(Q)$(JDK)/bin/java -cp "$$(<$(CACHE)/jazzer.classpath):$<:hive-udf/target/test-classes:$$(<$(CACHE)/hive-4.0.1.classpath)" \
+		com.code_intelligence.jazzer.Jazzer --target_class=hivenative.topn.OrderTextTest \
+		'--instrumentation_includes=hivenative.**' --reproducer_path=build/fuzz \
+		$(FUZZ_FLAGS) build/fuzz/corpus/order_text $(call seeds_of,order_text)
 
 test-native: $(KERNEL_FUZZERS:%=replay-%)
 replay-kernel_%: build/fuzz/replay_kernel_%

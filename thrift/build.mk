@@ -75,9 +75,8 @@ test-tune-e2e: build/hive-tune build/hive-tune-asan build/hive-native.jar \
 	$(Q)$(TUNE_STRICT) $(if $(HIVE_PORT),,$(TUNE_ISOLATED)) $(PYTEST) $(or $(ARGS),tests/tune)
 
 fuzz-tune: $(TUNE_FUZZERS:%=$(TUNE)/fuzz_%) ## fuzz hive-tune's parsers, FUZZ_SECONDS each
-	$(Q)for name in $(TUNE_FUZZERS); do mkdir -p $(TUNE)/corpus/$$name; \
-		$(TUNE_STRICT) $(TUNE)/fuzz_$$name -max_total_time=$(or $(FUZZ_SECONDS),60) -verbosity=0 \
-		-print_final_stats=1 -artifact_prefix=$(TUNE)/ $(TUNE)/corpus/$$name tests/fuzz/corpus/$$name; done
+	$(Q)for name in $(TUNE_FUZZERS); do mkdir -p build/fuzz/corpus/$$name; \
+		$(TUNE_STRICT) $(TUNE)/fuzz_$$name $(FUZZ_FLAGS) build/fuzz/corpus/$$name tests/fuzz/corpus/$$name; done
 
 lint-tune: $(patsubst %,$(TUNE)/lint/%.tidy,$(TUNE_SOURCES) $(wildcard tests/tune/*.c tests/fuzz/tune_*.c))
 
