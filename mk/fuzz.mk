@@ -27,7 +27,8 @@ fuzz-kernel_%: build/fuzz/fuzz_kernel_%
 fuzz-order: build/hive-native.jar | build/setup/jazzer build/setup/hive-4.0.1 ## fuzz native_top_n's order text for FUZZ_SECONDS
 	@mkdir -p build/fuzz/corpus/order_text
 	$(Q)$(MAVEN) test-compile
-	$(Q)$(JDK)/bin/java -cp "$$(<$(CACHE)/jazzer.classpath):$<:hive-udf/target/test-classes:$$(<$(CACHE)/hive-4.0.1.classpath)" \
+	$(Q)$(JDK)/bin/java -XX:+UseSerialGC -Xmx512m \
+		-cp "$$(<$(CACHE)/jazzer.classpath):$<:hive-udf/target/test-classes:$$(<$(CACHE)/hive-4.0.1.classpath)" \
 		com.code_intelligence.jazzer.Jazzer --target_class=hivenative.topn.OrderTextTest \
 		'--instrumentation_includes=hivenative.**' --reproducer_path=build/fuzz \
 		$(FUZZ_FLAGS) build/fuzz/corpus/order_text $(call seeds_of,order_text)

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 
 from bench.report import markdown
 from bench.tables import Column, Table, load
-from bench.workloads import distinct_ips
+from bench.width import joined
+from bench.workloads import Workload, headline
 from harness.cluster import Cluster, Dag, local_cluster
 from harness.session import Row, Session
 
@@ -35,10 +36,9 @@ def long_strings(scale: float) -> list[Job]:
     ]
 
 
-def workload_a(scale: float) -> list[Job]:
-    workload = distinct_ips(scale)
-    job = Job("A", workload.tables, workload.query)
-    return [job, replace(job, name="A-killed", kill_a_task=True)]
+def whole_and_killed(workload: Workload) -> list[Job]:
+    job = Job(workload.name, workload.tables, workload.query)
+    return [job, replace(job, name=f"{job.name}-killed", kill_a_task=True)]
 
 
 def visits(name: str, rows: int) -> Job:
@@ -53,7 +53,8 @@ def job_groups(scale: float) -> dict[str, list[Job]]:
     sizes = {"30M": 30e6, "300M": 300e6, "3B": 3e9}
     return {
         "strings": long_strings(scale),
-        "A": workload_a(scale),
+        **{each.name: whole_and_killed(each) for each in headline(scale) if each.name in "AF"},
+        "join": whole_and_killed(joined(int(30_000_000 * scale))),
         **{name: [visits(name, int(rows * scale))] for name, rows in sizes.items()},
     }
 
@@ -112,7 +113,7 @@ def faults(runs: list[Run], dags: list[Dag]) -> list[str]:
 
 def main() -> int:
     parser = argparse.ArgumentParser("make bench-cluster", description=__doc__)
-    parser.add_argument("jobs", nargs="*", help="strings, A (the default two), 30M, 300M or 3B")
+    parser.add_argument("jobs", nargs="*", help="strings, A (the default two), F, join, 30M, 300M or 3B")
     parser.add_argument("--scale", type=float, default=1, help="of the rows (default 1)")
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
     parser.add_argument("--hive-alone", action="store_true", help="run without the plugin")

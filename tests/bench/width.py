@@ -70,21 +70,21 @@ def top_shapes(rows: int) -> list[Workload]:
     ]
 
 
+def joined(rows: int) -> Workload:
+    columns = (Column("id", "dense", "cycle", 300), Column("region", "label", "uniform", 10))
+    tables = (events_table(rows / 30_000_000), Table("cities", 300, columns, files=1))
+    source = "events JOIN cities ON city = id"
+    query = f"SELECT region, count(DISTINCT uid) FROM {source} GROUP BY region"
+    return distinct_count("table-join", "", tables, query, scan_of(["region", "uid"], source))
+
+
 def table_shapes(rows: int) -> list[Workload]:
     def stored_as(name: str, format: str) -> Workload:
         workload = counted(f"table-{name}", rows, Column("k", "ipv4", "skewed", rows // 4))
         return replace(workload, tables=(replace(workload.tables[0], format=format),))
 
-    columns = (Column("id", "dense", "cycle", 300), Column("region", "label", "uniform", 10))
-    tables = (events_table(rows / 30_000_000), Table("cities", 300, columns, files=1))
-    joined = "events JOIN cities ON city = id"
-    query = f"SELECT region, count(DISTINCT uid) FROM {joined} GROUP BY region"
-    return [
-        stored_as("orc", "ORC"),
-        stored_as("parquet", "PARQUET"),
-        stored_as("text", "TEXTFILE"),
-        distinct_count("table-join", "", tables, query, scan_of(["region", "uid"], joined)),
-    ]
+    formats = {"orc": "ORC", "parquet": "PARQUET", "text": "TEXTFILE"}
+    return [*(stored_as(name, format) for name, format in formats.items()), joined(rows)]
 
 
 def width(scale: float) -> list[Workload]:

@@ -2,8 +2,9 @@
 
 import pytest
 
-from bench.cluster import faults, long_strings, run, workload_a
+from bench.cluster import faults, long_strings, run, whole_and_killed
 from bench.tables import load
+from bench.workloads import distinct_ips, headline
 from harness.cluster import local_cluster
 from harness.session import HiveError, Session
 
@@ -16,7 +17,7 @@ def cluster():
 
 def test_counts_are_exact_within_the_containers_limit(cluster):
     """The strings exceed the memory budget, and the last job loses a task midway."""
-    jobs = [*long_strings(0.06), *workload_a(0.1)]
+    jobs = [*long_strings(0.06), *whole_and_killed(distinct_ips(0.1))]
     with Session(cluster.server.port) as session:
         for table in {table for job in jobs for table in job.tables}:
             load(session, table)
@@ -36,6 +37,22 @@ def test_counts_are_exact_within_the_containers_limit(cluster):
         shares = dag.reducer_bytes()
         assert len(shares) > 1
         assert max(shares) < 2 * sum(shares) / len(shares)
+
+
+def test_top_n_in_two_stages_survives_a_lost_task(cluster):
+    (workload,) = (each for each in headline(0.1) if each.name == "F")
+    with Session(cluster.server.port) as session:
+        load(session, workload.tables[0])
+        hives_answer = session.sql(workload.query)
+        session.add_functions().add_hook().set({"hivenative.reducer.keys": 2_000_000})
+        session.explain(workload.query)
+        assert "pruned twice" in session.operation_log()
+        kills_before = cluster.memory_kills()
+        runs = [run(cluster, session, job, kill_after=0) for job in whole_and_killed(workload)]
+
+    assert faults(runs, cluster.history()[-len(runs) :]) == []
+    assert runs[-1].rows == hives_answer
+    assert cluster.memory_kills() == kills_before
 
 
 def test_a_container_past_its_limit_is_killed(cluster):
