@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import pytest
 
 from bench.tables import load
+from bench.width import width
 from bench.workloads import IPS, headline
 from harness.embedded import EmbeddedSession
 from harness.paths import BUILD, JAR, ROOT
@@ -182,6 +183,30 @@ def test_top_n_types(engine, functions, hooked):
     if engine.version in ON_TEZ:
         assert hooked.rows(query) == expected
         assert hooked.rows(explicit) == expected
+
+
+def test_top_n_is_pruned_twice(engine, functions, hooked):
+    if engine.version not in ON_TEZ:
+        pytest.skip("the hook does nothing here")
+    query = WORKLOADS["F"].query
+    hooked.set({"hivenative.reducer.keys": 64_000})
+    plan, rows = hooked.explain(query), hooked.rows(query)
+    hooked.set({"hivenative.reducer.keys": 32_000_000})
+    assert "Native Pack Operator" in plan
+    assert rows == functions.rows(query)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("workload", width(0), ids=lambda each: each.name)
+def test_every_shape(engine, functions, hooked, workload):
+    allow_lateral_views(engine, functions, hooked)
+    for table in workload.tables:
+        load(functions, table)
+    expected = functions.rows(workload.query)
+    assert functions.rows(workload.explicit) == expected
+    if engine.version in ON_TEZ:
+        assert hooked.rows(workload.query) == expected
+        assert hooked.rows(workload.explicit) == expected
 
 
 def test_hive_tune(engine, functions):

@@ -140,6 +140,7 @@ def test_every_kind_of_frame_equals_hives(shared_plain, shared_functions):
     assert shared_functions.rows(explicit(query)) == shared_plain.rows(query)
 
 
+@pytest.mark.needs_hive_4("an older Hive counts each frame anew")
 def test_a_running_count_over_a_million_rows(functions):
     """Counting each frame anew would take hours, and pass the suite's time limit."""
     assert functions.sql(

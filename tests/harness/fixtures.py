@@ -13,6 +13,12 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addoption("--hive-version", default="4.0.1", help="as for scripts/local-hive.sh")
 
 
+def pytest_runtest_setup(item: pytest.Item) -> None:
+    for mark in item.iter_markers("needs_hive_4"):
+        if not item.config.getoption("--hive-version").startswith("4"):
+            pytest.skip(*mark.args)
+
+
 @pytest.fixture(scope="session")
 def hive_version(pytestconfig: pytest.Config) -> str:
     return str(pytestconfig.getoption("--hive-version"))
