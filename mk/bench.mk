@@ -16,11 +16,11 @@ BENCH_TOOLS := build/hive-native.jar build/bench/generate
 demo: $(BENCH_TOOLS) ## two queries on a local Hive, without the plugin and with it
 	$(Q)$(PYTHON) -m bench.demo $(or $(SCALE),0.25)
 
-bench: $(BENCH_TOOLS) ## Hive's best plan, the scan and ours; SCALE=0.1 WORKLOADS='A B' ARGS=--help
+bench: $(BENCH_TOOLS) build/hive-tune ## Hive's best plan, the scan and ours; SCALE=0.1 WORKLOADS='A B width sets' ARGS=--help
 	$(Q)set -f; $(PYTHON) -m bench --scale $(or $(SCALE),1) $(WORKLOADS) $(ARGS)
 
 .PHONY: bench-cluster
-bench-cluster: $(BENCH_TOOLS) ## large counts on YARN; SCALE=0.1 WORKLOADS='strings A 30M 300M 3B'
+bench-cluster: $(BENCH_TOOLS) ## large counts on YARN; SCALE=0.1 WORKLOADS='strings A F join 30M 300M 3B'
 	$(Q)$(PYTHON) -m bench.cluster --scale $(or $(SCALE),1) $(WORKLOADS) $(ARGS)
 
 # The objects that we ship, behind the entry points of tests/bench/kernels.
@@ -42,10 +42,7 @@ soak: $(BENCH_TOOLS) ## 1,000 queries over 100 sessions, watching the server's r
 # Roaring's jar comes first, since Hive's holds an older copy.
 ROARING_CLASS_PATH = "$$(<$(CACHE)/roaring.classpath):build/hive-native.jar:$$(<$(CACHE)/hive-4.0.1.classpath)"
 
-.PHONY: bench-sets bench-roaring
-bench-sets: $(BENCH_TOOLS) ## stored daily sets beside Hive's recount; SCALE, WORKLOADS='month members'
-	$(Q)$(PYTHON) -m bench.sets --scale $(or $(SCALE),1) $(WORKLOADS)
-
+.PHONY: bench-roaring
 bench-roaring: build/hive-native.jar | build/setup/roaring build/setup/hive-4.0.1 ## the size and the algebra of stored sets beside Java Roaring
 	$(Q)$(TEST_JAVAC) -cp $(ROARING_CLASS_PATH) -d build/bench tests/bench/roaring/*.java
 	$(Q)$(JDK)/bin/java -XX:+UseParallelGC -Xms3g -Xmx3g -cp build/bench:$(ROARING_CLASS_PATH) BesideRoaring

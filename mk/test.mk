@@ -1,7 +1,7 @@
 # End-to-end tests, and `make test`.
 
 .PHONY: test test-e2e
-test-e2e: build/hive-native.sql $(BENCH_TOOLS) | $(SETUP_TEST) ## tests on a real HiveServer2; ARGS go to pytest
+test-e2e: all $(BENCH_TOOLS) | $(SETUP_TEST) ## tests on a real HiveServer2; ARGS go to pytest
 	$(Q)$(PYTEST) $(or $(ARGS),tests/e2e)
 
 .PHONY: test-engines test-yarn test-release

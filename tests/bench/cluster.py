@@ -113,7 +113,9 @@ def faults(runs: list[Run], dags: list[Dag]) -> list[str]:
 
 def main() -> int:
     parser = argparse.ArgumentParser("make bench-cluster", description=__doc__)
-    parser.add_argument("jobs", nargs="*", help="strings, A (the default two), F, join, 30M, 300M or 3B")
+    parser.add_argument(
+        "jobs", nargs="*", help="strings, A (the default two), F, join, 30M, 300M or 3B"
+    )
     parser.add_argument("--scale", type=float, default=1, help="of the rows (default 1)")
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
     parser.add_argument("--hive-alone", action="store_true", help="run without the plugin")

@@ -4,9 +4,8 @@ import sys
 from dataclasses import replace
 
 from bench.measure import Bench
-from bench.tables import load, use_database
 from bench.workloads import DEFAULTS, Workload, distinct_ips, headline
-from harness.server import warm_or_local_hive
+from harness.server import Server, warm_or_local_hive
 from harness.session import HOOK, HOOK_SETTING, Session
 
 POSTS = """CREATE TEMPORARY TABLE posts AS SELECT stack(4,
@@ -22,21 +21,18 @@ FROM (SELECT author_id,
 LATERAL VIEW native_row_number(latest) r AS rn, weibo_id, create_time"""
 
 
-def race(port: int, workload: Workload, counted: str) -> None:
+def race(server: Server, workload: Workload, counted: str) -> None:
     """The first value of the workload's answer is a number of `counted`."""
-    with Session(port) as session:
-        use_database(session, "demo")
-        for table in workload.tables:
-            load(session, table)
+    bench = Bench(server, "demo", rounds=3)
+    bench.prepare([workload])
     rows = sum(table.rows for table in workload.tables)
     print(f"\nOver {rows:,} rows of ORC:\n\n{workload.query}\n", flush=True)
-    bench = Bench(port, "demo", rounds=3)
     result = bench.measure(replace(workload, plans=(DEFAULTS,)), ["unchanged", "hive"])
 
     hive, ours = result.best("hive"), result.best("unchanged")
     if faults := result.faults():
         sys.exit("\n".join(faults))
-    if not (hive and ours and ours.native):
+    if not (hive and ours and result.native):
         sys.exit("The hook left the query to Hive; build/servers/demo/server.log says why.")
     print()
     for name, side in ("Hive alone", hive), ("With hive-native", ours):
@@ -57,8 +53,8 @@ def main() -> int:
     latest = next(each for each in headline(scale / 2) if each.name == "F")
     print("Starting a local HiveServer2", flush=True)
     with warm_or_local_hive("demo", ["--heap", "4g"]) as server:
-        race(server.port, distinct_ips(scale), "addresses")
-        race(server.port, latest, "latest rows")
+        race(server, distinct_ips(scale), "addresses")
+        race(server, latest, "latest rows")
         print(
             f"\nAll that changed:\n  ADD JAR build/hive-native.jar;\n  SET {HOOK_SETTING}={HOOK};"
         )

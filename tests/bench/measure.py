@@ -1,21 +1,26 @@
 """Times the sides of one workload in turns, so that a noisy machine treats them alike."""
 
+import subprocess
 import sys
 import time
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from math import inf
 
-from bench.workloads import Workload
-from harness.session import HiveError, Row, Session
+from bench.tables import load, use_database
+from bench.workloads import Plan, Workload
+from harness.paths import BUILD
+from harness.server import Server
+from harness.session import HiveError, Row, Session, jar_snapshot
 
 SIDES = {
     "scan": "the same columns read into max()",
     "unchanged": "Hive's SQL, with the hook",
     "explicit": "our functions, with the hook",
     "rows": "our functions, without the hook",
-    "hive": "Hive alone, on its best plan",
+    "tune": "Hive's SQL through hive-tune run --native, with a new session each time",
+    "hive": "the engine alone, on its best plan",
 }
 # A slower run is not repeated: its noise is small beside it.
 QUICK_SECONDS = 15
@@ -27,19 +32,17 @@ GRACE_SECONDS = 2
 class Contender:
     side: str
     plan: str
-    session: Session
-    query: str
+    # Gives the rows, or raises TimeoutError after so many seconds.
+    execute: Callable[[float], list[Row]]
     seconds: float = inf
     answers: list[list[Row]] = field(default_factory=list)
     abandoned: bool = False
     error: str = ""
-    native: bool = False
 
     def run(self, timeout: float) -> None:
         started = time.perf_counter()
         try:
-            self.session.start(self.query)
-            rows = self.session.finish(timeout)
+            rows = self.execute(timeout)
         except TimeoutError:
             self.abandoned = True
             outcome = "cancelled"
@@ -58,6 +61,8 @@ class Contender:
 class Result:
     workload: Workload
     contenders: list[Contender]
+    # Whether the hook changed the plan of the unchanged query.
+    native: bool = False
 
     def best(self, side: str) -> Contender | None:
         finished = [each for each in self.contenders if each.side == side and each.answers]
@@ -71,7 +76,7 @@ class Result:
             if each.error and not (each.side == "hive" and self.best("hive"))
         ]
         answers = {
-            repr(answer): each.side
+            repr(sorted(tuple(map(str, row)) for row in answer)): each.side
             for each in self.contenders
             for answer in each.answers
             if each.side != "scan"
@@ -84,13 +89,13 @@ class Result:
 
 @dataclass(frozen=True)
 class Bench:
-    port: int
+    server: Server
     database: str
     rounds: int
     settings: dict[str, str] = field(default_factory=dict)
 
     def session(self, side: str) -> Session:
-        session = Session(self.port, self.database)
+        session = Session(self.server.port, self.database)
         if side in ("unchanged", "explicit", "rows"):
             session.add_functions()
         if side in ("unchanged", "explicit"):
@@ -99,20 +104,57 @@ class Bench:
         session.start_tez()
         return session
 
+    def in_session(self, side: str, plan: Plan, query: str, sessions: ExitStack) -> Contender:
+        session = sessions.enter_context(self.session(side))
+        session.set(plan.settings)
+
+        def execute(timeout: float) -> list[Row]:
+            session.start(plan.query or query)
+            return session.finish(timeout)
+
+        return Contender(side, plan.name, execute)
+
+    def through_hive_tune(self, query: str) -> Contender:
+        url = self.server.url.removesuffix("default") + self.database
+        command = [
+            str(BUILD / "hive-tune"),
+            "run",
+            "-u",
+            url,
+            "--native",
+            f"--jar={jar_snapshot()}",
+        ]
+        command += [f"--hiveconf={key}={value}" for key, value in self.settings.items()]
+        command += ["--outputformat=tsv2", "--showHeader=false", "-e", query]
+
+        def execute(_: float) -> list[Row]:
+            done = subprocess.run(command, capture_output=True, text=True, check=False)
+            if done.returncode != 0:
+                raise HiveError(done.stderr)
+            return [tuple(line.split("\t")) for line in done.stdout.splitlines()]
+
+        return Contender("tune", "", execute)
+
     def contenders(self, workload: Workload, side: str, sessions: ExitStack) -> list[Contender]:
-        if side != "hive":
-            query = {"scan": workload.scan, "unchanged": workload.query}.get(side)
-            session = sessions.enter_context(self.session(side))
-            return [Contender(side, "", session, query or workload.explicit)]
-        plans = []
-        for plan in workload.plans:
-            session = sessions.enter_context(self.session(side))
-            session.set(plan.settings)
-            plans.append(Contender(side, plan.name, session, plan.query or workload.query))
-        return plans
+        if side == "tune":
+            return [self.through_hive_tune(workload.query)]
+        queries = {"scan": workload.scan, "unchanged": workload.query, "hive": workload.query}
+        plans = workload.plans if side == "hive" else [Plan("", {})]
+        query = queries.get(side, workload.explicit)
+        return [self.in_session(side, plan, query, sessions) for plan in plans]
+
+    def prepare(self, workloads: Collection[Workload]) -> None:
+        with Session(self.server.port) as session:
+            use_database(session, self.database)
+            for table in dict.fromkeys(table for each in workloads for table in each.tables):
+                load(session, table)
+            if statements := dict.fromkeys(step for each in workloads for step in each.preparation):
+                session.add_functions().add_hook()
+                for statement in statements:
+                    session.sql(statement)
 
     def measure(self, workload: Workload, sides: Collection[str]) -> Result:
-        print(f"{workload.name} {workload.title}", file=sys.stderr)
+        print(workload.label, file=sys.stderr)
         with ExitStack() as sessions:
             chosen = [side for side in SIDES if side in sides]
             everyone = [
@@ -126,7 +168,8 @@ class Bench:
                     leader = result.best(each.side)
                     limit = leader.seconds if leader and leader is not each else inf
                     each.run(limit + GRACE_SECONDS)
-            if unchanged := result.best("unchanged"):
-                plan = unchanged.session.explain(unchanged.query)
-                unchanged.native = "native_distinct_count" in plan or "Native Top N" in plan
+        if result.best("unchanged"):
+            with self.session("unchanged") as session:
+                plan = session.explain(workload.query)
+            result.native = "native_distinct_count" in plan or "Native Top N" in plan
         return result

@@ -1,9 +1,12 @@
-"""Shapes beside the headline. With the hook, none may take over 1.1 times Hive's own time."""
+"""Shapes beside the headline. Each should take a fifth of Hive's time, or twice the scan's."""
 
 from dataclasses import replace
 
 from bench.tables import Column, Table
 from bench.workloads import Workload, checksum, distinct_count, events_table, scan_of, top_n
+
+# These need only be no slower than Hive.
+MOST_ROWS_SURVIVE = ("groups-tiny", "top-tiny")
 
 
 def counted(name: str, rows: int, *keys: Column, group: Column | None = None) -> Workload:
@@ -89,4 +92,10 @@ def table_shapes(rows: int) -> list[Workload]:
 
 def width(scale: float) -> list[Workload]:
     rows = max(int(30_000_000 * scale), 10_000)
-    return key_shapes(rows) + group_shapes(rows) + top_shapes(rows) + table_shapes(rows)
+    shapes = key_shapes(rows) + group_shapes(rows) + top_shapes(rows) + table_shapes(rows)
+    return [
+        each
+        if each.name in MOST_ROWS_SURVIVE
+        else replace(each, times_hive=5, times_scan=2, either_target=True)
+        for each in shapes
+    ]

@@ -15,6 +15,9 @@ class Plan:
     query: str | None = None
 
 
+# No query may take over 1.1 times as long for our being there.
+NO_LOSS = 1 / 1.1
+
 DEFAULTS = Plan("defaults", {})
 NO_MAP_AGGREGATION = Plan("no map aggregation", {"hive.map.aggr": False})
 LARGE_BUFFERS = Plan(
@@ -34,8 +37,17 @@ class Workload:
     scan: str
     # The likeliest winner comes first, since each later plan is cancelled once it falls behind.
     plans: Sequence[Plan] = (DEFAULTS,)
-    times_hive: float = 1 / 1.1
+    times_hive: float = NO_LOSS
     times_scan: float | None = None
+    either_target: bool = False
+    # The side that the targets are for.
+    judged: str = "unchanged"
+    # Statements that use our functions, to run once the tables are there.
+    preparation: Sequence[str] = ()
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} {self.title}".strip()
 
 
 def scan_of(columns: Sequence[str], source: str) -> str:
@@ -80,7 +92,7 @@ def top_n(
     columns = [group, "rn", *fields]
     return Workload(
         name,
-        f"{function} <= {n} per {group.strip('`')} by {order}",
+        "",
         (table,),
         checksum(query, columns),
         checksum(explicit, columns),
@@ -110,7 +122,7 @@ def distinct_ips(scale: float) -> Workload:
     query = f"SELECT count(DISTINCT ip) FROM {IPS}"
     grouped = Plan("GROUP BY", {}, f"SELECT count(*) FROM (SELECT ip FROM {IPS} GROUP BY ip) t")
     workload = distinct_count("A", "distinct ip", tables, query, scan_of(["ip"], IPS))
-    return replace(workload, plans=(NO_MAP_AGGREGATION, grouped, LARGE_BUFFERS, DEFAULTS))
+    return replace(workload, plans=(LARGE_BUFFERS, NO_MAP_AGGREGATION, grouped, DEFAULTS))
 
 
 def events_table(scale: float) -> Table:
@@ -131,25 +143,30 @@ def events_table(scale: float) -> Table:
 def headline(scale: float) -> list[Workload]:
     events = events_table(scale)
 
-    def counts(name: str, title: str, select: str, *columns: str) -> Workload:
+    def counts(name: str, title: str, best: Plan, select: str, *columns: str) -> Workload:
         query = f"SELECT {select} FROM events" + (" GROUP BY `day`" if "`day`" in columns else "")
         workload = distinct_count(name, title, (events,), query, scan_of(columns, "events"))
-        return replace(workload, plans=(LARGE_BUFFERS, DEFAULTS, NO_MAP_AGGREGATION))
+        others = [plan for plan in (DEFAULTS, LARGE_BUFFERS, NO_MAP_AGGREGATION) if plan != best]
+        return replace(workload, plans=(best, *others))
 
     def latest(name: str, group: str, n: int, function: str = "row_number") -> Workload:
         workload = top_n(name, events, group, "ts desc", n, function=function)
-        return replace(workload, plans=(DEFAULTS, LARGE_BUFFERS))
+        plans = (DEFAULTS, LARGE_BUFFERS) if function == "rank" else (LARGE_BUFFERS, DEFAULTS)
+        title = f"latest {n} per {group.strip('`')}, by {function}"
+        return replace(workload, title=title, plans=plans)
 
     several = (
         "`day`, count(DISTINCT uid), count(DISTINCT if(chan = 1, uid, NULL)),"
         " count(DISTINCT author), count(*)"
     )
+    read = ["`day`", "uid", "chan", "author"]
+    by_day = "`day`, count(DISTINCT uid)"
     targets = [
         (distinct_ips(scale), 10, 1.25),
-        (counts("B", "distinct uid", "count(DISTINCT uid)", "uid"), 12, 1.25),
-        (counts("C", "distinct uid by day", "`day`, count(DISTINCT uid)", "`day`", "uid"), 10, 1.5),
-        (counts("D", "four counts by day", several, "`day`", "uid", "chan", "author"), 15, 2),
-        (counts("E", "distinct city", "count(DISTINCT city)", "city"), 1.2, 1.05),
+        (counts("B", "distinct uid", LARGE_BUFFERS, "count(DISTINCT uid)", "uid"), 12, 1.25),
+        (counts("C", "distinct uid by day", DEFAULTS, by_day, "`day`", "uid"), 10, 1.5),
+        (counts("D", "four counts by day", NO_MAP_AGGREGATION, several, *read), 15, 2),
+        (counts("E", "distinct city", DEFAULTS, "count(DISTINCT city)", "city"), 1.2, 1.05),
         (latest("F", "author", 2), 10, 1.4),
         (latest("G", "city", 10), 15, 1.1),
         (latest("H", "`day`", 10, "rank"), 1, 1.1),

@@ -5,20 +5,22 @@ import re
 import subprocess
 import sys
 from dataclasses import replace
+from xml.etree import ElementTree
 
 import pytest
 
-from bench.measure import SIDES, Bench
-from bench.tables import load
+from bench import chart, report
+from bench.measure import SIDES, Bench, Contender, Result
+from bench.sets import set_questions
 from bench.width import width
 from bench.workloads import DEFAULTS, Plan, checksum, distinct_ips, headline
 from harness.paths import ROOT
 
 
-def measure(server, database, session, workload, sides):
-    for table in workload.tables:
-        load(session, table)
-    return Bench(server.port, database, rounds=1).measure(workload, sides)
+def measure(server, database, workload, sides):
+    bench = Bench(server, database, rounds=1)
+    bench.prepare([workload])
+    return bench.measure(workload, sides)
 
 
 def test_demo_runs_workload_a_vectorized(server, hooked):
@@ -39,11 +41,27 @@ def test_demo_runs_workload_a_vectorized(server, hooked):
     assert set(modes) == {"true"}
 
 
-def test_a_wrong_answer_is_a_fault(server, database, plain):
+def test_a_wrong_answer_is_a_fault(server, database):
     workload = headline(0.001)[1]
     wrong = Plan("wrong", {}, "SELECT count(uid) FROM events")
-    result = measure(server, database, plain, replace(workload, plans=[DEFAULTS, wrong]), ["hive"])
+    result = measure(server, database, replace(workload, plans=[DEFAULTS, wrong]), ["hive"])
     assert "the answers differ" in result.faults()[0]
+
+
+def timed(workload, **seconds):
+    sides = [Contender(side, "", list, each, answers=[[]]) for side, each in seconds.items()]
+    return Result(workload, sides, native=True)
+
+
+def test_the_report_names_each_miss_and_the_chart_each_ratio():
+    both, either = headline(1)[0], width(1)[0]
+    near, far = ({"scan": scan, "unchanged": 3, "hive": 12} for scan in (2, 1))
+    assert report.misses(timed(both, **near)) == "10 times Hive, 1.25 times the scan"
+    assert report.misses(timed(either, **near)) == ""
+    assert report.misses(timed(either, **far)) == "5 times Hive, 2 times the scan"
+    assert report.misses(timed(either, scan=2, unchanged=3, hive=2)) == "SLOWER THAN HIVE"
+    drawn = ElementTree.fromstring(chart.svg([timed(both, **near)]))
+    assert "3.0 s, 4.0 times as fast" in list(drawn.itertext())
 
 
 def test_checksum_sees_values_swapped_between_rows(plain):
@@ -54,7 +72,9 @@ def test_checksum_sees_values_swapped_between_rows(plain):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("workload", headline(0.001) + width(0), ids=lambda each: each.name)
-def test_every_side_gives_hives_answer(server, database, plain, workload):
-    result = measure(server, database, plain, replace(workload, plans=[DEFAULTS]), SIDES)
+@pytest.mark.parametrize(
+    "workload", headline(0.001) + width(0) + set_questions(0.001), ids=lambda each: each.name
+)
+def test_every_side_gives_hives_answer(server, database, workload):
+    result = measure(server, database, replace(workload, plans=[DEFAULTS]), SIDES)
     assert result.faults() == []

@@ -13,7 +13,7 @@ from cli import DATA, RELEASE, beeline_command
 
 from bench.tables import load, use_database
 from bench.workloads import headline
-from harness.server import warm_or_local_hive
+from harness.server import local_hive, warm_or_local_hive
 from harness.session import Session
 
 FETCH_ROWS = 5_000_000
@@ -127,29 +127,65 @@ def tuning(server, options):
         )
 
 
-def poor_defaults(server, options):
-    """What it gains to undo a site's switching off of these."""
-    url, _ = load_workloads(server, options.scale, "F")
-    sql = "SELECT city, count(*), max(ts) FROM events GROUP BY city"
-    on = min(timed(ours(url, "-e", sql))[0] for _ in range(2))
-    for key in ["hive.map.aggr", "hive.vectorized.execution.enabled"]:
-        off, _ = timed(ours(url, "--hiveconf", f"{key}=false", "-e", sql))
-        print(f"{key}: false {off:.1f} s, true {on:.1f} s, {off / on:.1f}x")
+def gain(url, title, sql):
+    """Runs a query on a server that --tune has a reason to overrule."""
+    timed(ours(url, "--tune", "-e", sql))
+    (plain, untuned), (seconds, tuned) = (
+        timed(ours(url, *flags, "-e", sql)) for flags in ([], ["--tune"])
+    )
+    assert sorted(untuned.stdout.splitlines()) == sorted(tuned.stdout.splitlines())
+    settings = re.findall(r"applied (\S+)", tuned.stderr.decode())
+    print(f"{title}: {plain:.1f} s, --tune {seconds:.1f} s, {plain / seconds:.2f}x", *settings)
 
 
-PARTS = {"client": client, "check": check, "poor-defaults": poor_defaults, "tuning": tuning}
+def poor_defaults(options):
+    """What it gains to undo a site's switching off of each of these."""
+    by_city = "SELECT city, count(*), max(ts) FROM events GROUP BY city"
+    queries = {
+        "hive.map.aggr": "SELECT count(*), max(ts) FROM events",
+        "hive.vectorized.execution.enabled": by_city,
+        "hive.vectorized.execution.reduce.enabled": "SELECT max(n) FROM"
+        " (SELECT count(*) AS n FROM events GROUP BY item) items",
+    }
+    for key, sql in queries.items():
+        with local_hive("bench-tune", conf={key: "false"}) as server:
+            gain(load_workloads(server, options.scale, "F")[0], f"{key}=false", sql)
+
+
+def reducers(options):
+    """On YARN, with two containers. The statistics claim 120 million rows, to earn two reducers."""
+    with local_hive("bench-tune", ["--yarn"], {"mapreduce.job.reduces": 1}) as server:
+        url, _ = load_workloads(server, options.scale, "F")
+        timed(ours(url, "-e", "ALTER TABLE events UPDATE STATISTICS SET ('numRows'='120000000')"))
+        sql = "SELECT sum(n) FROM (SELECT count(*) OVER (PARTITION BY author) AS n FROM events) t"
+        gain(url, "mapreduce.job.reduces=1", sql)
+
+
+def on_usual_server(part):
+    def run(options):
+        with warm_or_local_hive("bench-tune", ["--heap", options.heap]) as server:
+            part(server, options)
+
+    return run
+
+
+PARTS = {
+    **{part.__name__: on_usual_server(part) for part in (client, check, tuning)},
+    "poor-defaults": poor_defaults,
+    "reducers": reducers,
+}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(PARTS), help=", ".join(PARTS))
     parser.add_argument("--scale", type=float, default=0.25)
+    parser.add_argument("--heap", default="2g", help="of a new server")
     parser.add_argument("--workloads", default="ADF", help="for tuning")
     parser.add_argument("--rounds", type=int, choices=[1, 2], default=2, help="for tuning")
     options = parser.parse_args()
     for name in options.parts:
-        with warm_or_local_hive("bench-tune") as server:
-            PARTS[name](server, options)
+        PARTS[name](options)
 
 
 if __name__ == "__main__":

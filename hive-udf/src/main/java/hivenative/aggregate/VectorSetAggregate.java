@@ -2,19 +2,17 @@ package hivenative.aggregate;
 
 import hivenative.kernel.Column;
 import hivenative.keys.KeyColumns;
-import java.util.Arrays;
 import java.util.Collections;
+import java.util.function.IntFunction;
 import org.apache.hadoop.hive.ql.exec.vector.BytesColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
-import org.apache.hadoop.hive.ql.exec.vector.VectorAggregationBufferRow;
 import org.apache.hadoop.hive.ql.exec.vector.VectorAggregationDesc;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
-import org.apache.hadoop.hive.ql.exec.vector.expressions.aggregates.VectorAggregateExpression;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFEvaluator.Mode;
 
 /** A {@link SetEvaluator} for Hive's vectorized GROUP BY, in all four modes. */
-public abstract class VectorSetAggregate extends VectorAggregateExpression {
+public abstract class VectorSetAggregate extends VectorAggregate {
   private static final long serialVersionUID = 1L;
 
   private final transient SetSource sets = new SetSource(Collections.emptyList());
@@ -46,31 +44,12 @@ public abstract class VectorSetAggregate extends VectorAggregateExpression {
   }
 
   @Override
-  public final void reset(AggregationBuffer buffer) {
-    buffer.reset();
-  }
-
-  @Override
   public final long getAggregationBufferFixedSize() {
     return SetBuffer.FIXED_SIZE;
   }
 
   @Override
-  public final void aggregateInput(AggregationBuffer buffer, VectorizedRowBatch batch)
-      throws HiveException {
-    aggregate(batch, (Buffer) buffer, null, 0);
-  }
-
-  @Override
-  public final void aggregateInputSelection(
-      VectorAggregationBufferRow[] rows, int aggregate, VectorizedRowBatch batch)
-      throws HiveException {
-    aggregate(batch, null, rows, aggregate);
-  }
-
-  /** All rows go to {@code only} if there is one, and otherwise each to its own buffer. */
-  private void aggregate(
-      VectorizedRowBatch batch, Buffer only, VectorAggregationBufferRow[] rows, int aggregate)
+  protected final void aggregate(VectorizedRowBatch batch, IntFunction<AggregationBuffer> buffers)
       throws HiveException {
     inputExpression.evaluate(batch);
     int input = inputExpression.getOutputColumnNum();
@@ -80,7 +59,7 @@ public abstract class VectorSetAggregate extends VectorAggregateExpression {
       for (int row = 0; row < batch.size; row++) {
         int index = partials.isRepeating ? 0 : batch.selectedInUse ? batch.selected[row] : row;
         if ((partials.noNulls || !partials.isNull[index]) && partials.length[index] > 0) {
-          int set = (only != null ? only : bufferOf(rows[row], aggregate)).setIn(target);
+          int set = ((Buffer) buffers.apply(row)).setIn(target);
           target.addPartial(
               set, partials.vector[index], partials.start[index], partials.length[index]);
         }
@@ -92,18 +71,11 @@ public abstract class VectorSetAggregate extends VectorAggregateExpression {
     }
     for (int first = 0; first < batch.size; first += keys.rows()) {
       keys.load(batch, new int[] {input}, first);
-      if (only != null) {
-        Arrays.fill(rowSets, 0, keys.rows(), only.setIn(target));
-      }
-      for (int row = 0; only == null && row < keys.rows(); row++) {
-        rowSets[row] = bufferOf(rows[first + row], aggregate).setIn(target);
+      for (int row = 0; row < keys.rows(); row++) {
+        rowSets[row] = ((Buffer) buffers.apply(first + row)).setIn(target);
       }
       target.addKeys(keys, rowSets);
     }
-  }
-
-  private static Buffer bufferOf(VectorAggregationBufferRow row, int aggregate) {
-    return (Buffer) row.getAggregationBuffer(aggregate);
   }
 
   @Override

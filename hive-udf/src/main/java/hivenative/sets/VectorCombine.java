@@ -1,20 +1,19 @@
 package hivenative.sets;
 
+import hivenative.aggregate.VectorAggregate;
 import hivenative.compat.HiveApi;
 import hivenative.kernel.Slice;
 import java.util.function.IntFunction;
 import org.apache.hadoop.hive.ql.exec.vector.BytesColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
-import org.apache.hadoop.hive.ql.exec.vector.VectorAggregationBufferRow;
 import org.apache.hadoop.hive.ql.exec.vector.VectorAggregationDesc;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
-import org.apache.hadoop.hive.ql.exec.vector.expressions.aggregates.VectorAggregateExpression;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFEvaluator.Mode;
 import org.apache.hadoop.io.BytesWritable;
 
 /** The vectorized form of {@link CombineEvaluator}. */
-public final class VectorCombine extends VectorAggregateExpression {
+public final class VectorCombine extends VectorAggregate {
   private static final long serialVersionUID = 1L;
 
   private transient CombineEvaluator evaluator;
@@ -41,29 +40,12 @@ public final class VectorCombine extends VectorAggregateExpression {
   }
 
   @Override
-  public void reset(AggregationBuffer buffer) {
-    buffer.reset();
-  }
-
-  @Override
   public long getAggregationBufferFixedSize() {
     return SetPile.FIXED_SIZE;
   }
 
   @Override
-  public void aggregateInput(AggregationBuffer buffer, VectorizedRowBatch batch)
-      throws HiveException {
-    aggregate(batch, row -> buffer);
-  }
-
-  @Override
-  public void aggregateInputSelection(
-      VectorAggregationBufferRow[] rows, int aggregate, VectorizedRowBatch batch)
-      throws HiveException {
-    aggregate(batch, row -> rows[row].getAggregationBuffer(aggregate));
-  }
-
-  private void aggregate(VectorizedRowBatch batch, IntFunction<AggregationBuffer> buffers)
+  protected void aggregate(VectorizedRowBatch batch, IntFunction<AggregationBuffer> buffers)
       throws HiveException {
     inputExpression.evaluate(batch);
     BytesColumnVector sets = (BytesColumnVector) batch.cols[inputExpression.getOutputColumnNum()];

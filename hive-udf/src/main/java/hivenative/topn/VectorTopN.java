@@ -1,5 +1,6 @@
 package hivenative.topn;
 
+import hivenative.aggregate.VectorAggregate;
 import hivenative.compat.HiveApi;
 import hivenative.kernel.ByteWriter;
 import hivenative.kernel.Column;
@@ -9,16 +10,14 @@ import java.util.Arrays;
 import java.util.function.IntFunction;
 import org.apache.hadoop.hive.ql.exec.vector.BytesColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
-import org.apache.hadoop.hive.ql.exec.vector.VectorAggregationBufferRow;
 import org.apache.hadoop.hive.ql.exec.vector.VectorAggregationDesc;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
-import org.apache.hadoop.hive.ql.exec.vector.expressions.aggregates.VectorAggregateExpression;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFEvaluator.Mode;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 
 /** The vectorized form of {@link MapSideEvaluator}. */
-public final class VectorTopN extends VectorAggregateExpression {
+public final class VectorTopN extends VectorAggregate {
   private static final long serialVersionUID = 1L;
 
   private transient TopNEvaluator call;
@@ -65,11 +64,6 @@ public final class VectorTopN extends VectorAggregateExpression {
   }
 
   @Override
-  public void reset(AggregationBuffer buffer) {
-    buffer.reset();
-  }
-
-  @Override
   public long getAggregationBufferFixedSize() {
     return TopNBuffer.FIXED_SIZE;
   }
@@ -79,19 +73,9 @@ public final class VectorTopN extends VectorAggregateExpression {
     return true;
   }
 
-  @Override
-  public void aggregateInput(AggregationBuffer buffer, VectorizedRowBatch batch) {
-    aggregate(batch, row -> (Buffer) buffer);
-  }
-
-  @Override
-  public void aggregateInputSelection(
-      VectorAggregationBufferRow[] rows, int aggregate, VectorizedRowBatch batch) {
-    aggregate(batch, row -> (Buffer) rows[row].getAggregationBuffer(aggregate));
-  }
-
   /** The hook has made every argument a plain column, so there is nothing to evaluate. */
-  private void aggregate(VectorizedRowBatch batch, IntFunction<Buffer> bufferOf) {
+  @Override
+  protected void aggregate(VectorizedRowBatch batch, IntFunction<AggregationBuffer> buffers) {
     ColumnVector value = batch.cols[inputExpression.getOutputColumnNum()];
     boolean skipsNulls = !value.noNulls && (structs != null || !call.layout().isStruct());
     notNull.cols = batch.cols;
@@ -106,12 +90,12 @@ public final class VectorTopN extends VectorAggregateExpression {
     notNull.selectedInUse = batch.selectedInUse || notNull.size < batch.size;
     for (int row = 0; structs != null && row < notNull.size; row++) {
       Object[] struct = {structs.get(value, notNull.selected[row])};
-      call.iterate(bufferOf.apply(notNullRows[row]), struct);
+      call.iterate((Buffer) buffers.apply(notNullRows[row]), struct);
     }
     for (int first = 0; structs == null && first < notNull.size; first += columns.rows()) {
       columns.load(notNull, vectors, first);
       for (int row = 0; row < columns.rows(); row++) {
-        rowBuffers[row] = bufferOf.apply(notNullRows[first + row]);
+        rowBuffers[row] = (Buffer) buffers.apply(notNullRows[first + row]);
       }
       call.rows().addBatch(columns, rowBuffers);
     }
