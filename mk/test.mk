@@ -33,5 +33,6 @@ test: ## everything that CI runs
 	$(Q)scripts/run-checks.sh $(CHECKS)
 
 .PHONY: test-all
-test-all: ## `make test`, with the cases that are too slow for CI
+test-all: ## `make test` with the cases that are too slow for CI, then test-e2e on Hive 3.1
 	$(Q)PYTEST_ADDOPTS='-m "slow or not slow"' $(MAKE) test
+	$(Q)$(MAKE) test-e2e ARGS='tests/e2e --hive-version 3.1.3'

@@ -133,7 +133,6 @@ def test_hook_rewrites_on_tez_and_does_no_harm_elsewhere(engine, functions, hook
     if engine.version not in ON_TEZ:
         assert hooked.rows(workload.query) == expected
         return
-    hooked.set({"hive.explain.user": False})
     for query in workload.query, workload.explicit:
         plan = hooked.explain(query, "VECTORIZATION")
         assert "native_distinct_count" in plan
@@ -183,6 +182,21 @@ def test_top_n_types(engine, functions, hooked):
     if engine.version in ON_TEZ:
         assert hooked.rows(query) == expected
         assert hooked.rows(explicit) == expected
+
+
+def test_a_count_after_a_join_that_spills_decimals(engine, functions, hooked):
+    if engine.version not in ON_TEZ:
+        pytest.skip("the hook does nothing here")
+    functions.sql(
+        "CREATE TABLE prices STORED AS ORC AS"
+        " SELECT chan, uid, city, CAST(city / 8 AS DECIMAL(8, 2)) AS price FROM events"
+    )
+    functions.sql("CREATE TABLE chans STORED AS ORC AS SELECT DISTINCT chan FROM events")
+    query = (
+        "SELECT price, count(DISTINCT uid), count(DISTINCT city), max(uid)"
+        " FROM prices JOIN chans ON prices.chan = chans.chan GROUP BY price"
+    )
+    assert hooked.rows(query) == functions.rows(query)
 
 
 def test_top_n_is_pruned_twice(engine, functions, hooked):

@@ -201,6 +201,7 @@ def await_release(server):
 
 
 @pytest.mark.parametrize("with_hook", [False, True])
+@pytest.mark.needs_hive_4("Java 8 does not show its threads' names")
 def test_failed_and_cancelled_queries_free_everything(server, functions, with_hook):
     if with_hook:
         functions.add_hook()

@@ -14,9 +14,10 @@ from distinct_support import (
     native_rows,
     sequence,
 )
-from harness.session import HOOK, HOOK_SETTING, Session, jar_snapshot
+from harness.session import HOOK, HOOK_SETTING, HiveError, Session, jar_snapshot
 
 COUNT = "SELECT count(DISTINCT uid) FROM visits"
+NEW_SQL = pytest.mark.needs_hive_4("an older Hive refuses the query")
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -145,9 +146,14 @@ def random_query(rng):
 @pytest.mark.parametrize(
     "seed", [*range(30), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(30, 300))]
 )
-def test_generated_queries(shared_plain, jar_only, seed):
+def test_generated_queries(shared_plain, jar_only, hive_version, seed):
     rng = random.Random(seed)
     query = random_query(rng)
+    if hive_version < "4":
+        try:
+            shared_plain.explain(query)
+        except HiveError:
+            pytest.skip("an older Hive refuses the query")
     choices = [
         (0.5, BUCKETED),
         (0.2, ROW_MODE),
@@ -210,7 +216,12 @@ def test_our_function_gives_zero_in_a_correlated_subquery(shared_plain, hooked):
     [
         ("SELECT count(DISTINCT uid), sum(DISTINCT n) FROM visits", {}, "sum(DISTINCT) stands"),
         ("SELECT count(DISTINCT uid) FROM visits GROUP BY array(g)", {}, "of type array<int>"),
-        ("SELECT g, count(DISTINCT g) FROM visits GROUP BY g WITH ROLLUP", {}, "own grouping sets"),
+        pytest.param(
+            "SELECT g, count(DISTINCT g) FROM visits GROUP BY g WITH ROLLUP",
+            {},
+            "own grouping sets",
+            marks=NEW_SQL,
+        ),
         (
             "SELECT g, count(DISTINCT uid), max(n) FROM visits GROUP BY g",
             {"hive.groupby.skewindata": True},
@@ -223,12 +234,13 @@ def test_our_function_gives_zero_in_a_correlated_subquery(shared_plain, hooked):
         ),
         ("SELECT * FROM pairs", {}, "includes rows with NULLs"),
         # Fails late, when the plan is half changed: Hive cannot vectorize a sink of this type.
-        (
+        pytest.param(
             "SELECT g, count(DISTINCT uid, ip), "
             " max(CAST(CAST(n AS TIMESTAMP) AS TIMESTAMP WITH LOCAL TIME ZONE)) IS NULL"
             " FROM visits GROUP BY g",
             {"hive.strict.timestamp.conversion": False},
             "planning failed",
+            marks=NEW_SQL,
         ),
     ],
 )

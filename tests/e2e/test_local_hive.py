@@ -32,6 +32,7 @@ def test_settings_are_restored(plain):
     assert plain.value("SET hive.map.aggr") == "hive.map.aggr=true"
 
 
+@pytest.mark.needs_hive_4("an older Hive is in a network namespace of its own")
 def test_server_listens_on_loopback_only(server):
     sockets = subprocess.check_output(["ss", "-Hltnp"], text=True).splitlines()
     addresses = [line.split()[3] for line in sockets if f"pid={server.pid}," in line]

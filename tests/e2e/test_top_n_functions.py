@@ -6,7 +6,16 @@ import re
 import pytest
 
 from harness.session import HiveError, Session, quoted
-from top_n_tables import COLUMNS, FLOATS, KEYS, OPERATOR, counters, create_facts, numbers
+from top_n_tables import (
+    COLUMNS,
+    FLOATS,
+    KEYS,
+    OPERATOR,
+    READS_COUNTERS,
+    counters,
+    create_facts,
+    numbers,
+)
 
 POSTS = [
     (1, 23489032, 1615217421),
@@ -95,6 +104,7 @@ def test_nulls_ties_and_large_n(session: Session) -> None:
     ]
 
 
+@READS_COUNTERS
 def test_memory_follows_rows_not_n(session: Session) -> None:
     query = "SELECT native_top_n(weibo_id, 999999999, 'desc') FROM posts"
     assert counters(session, query)["PEAK_NATIVE_BYTES"] < 1 << 20
@@ -189,6 +199,7 @@ def test_the_hook_vectorizes(
     assert shared_hooked.rows(query) == shared_functions.rows(query)
 
 
+@READS_COUNTERS
 def test_many_groups_pass_the_budget(session: Session) -> None:
     calls = f"native_top_n({struct('id')}, 2, 'id desc') AS kept, count(*) AS n"
     query = (

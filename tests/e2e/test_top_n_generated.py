@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pytest
 
 from harness.session import Row, Session
-from top_n_tables import COLUMNS, KEYS, OPERATOR, create_facts
+from top_n_tables import COLUMNS, KEYS, OPERATOR, create_facts, make_trustworthy
 
 EXPRESSIONS = ["id % 7", "upper(s)", "coalesce(i, ti)", "d * 2", "year(ts)", "IF(b, vc, 'no')"]
 RANKS = ["row_number()", "rank()", "dense_rank()"]
@@ -86,12 +86,13 @@ def generate(seed: int) -> Case:
 
 
 @pytest.fixture(scope="module")
-def facts(shared_plain: Session, shared_hooked: Session) -> dict[int, dict[str, object]]:
+def facts(
+    shared_plain: Session, shared_hooked: Session, hive_version: str
+) -> dict[int, dict[str, object]]:
     create_facts(shared_plain)
     for session in shared_plain, shared_hooked:
         session.set({"hivenative.memory.mb": ""})
-    # Hive's own pruning fails on a computed partition key.
-    shared_plain.set({"hive.optimize.topnkey": False})
+    make_trustworthy(shared_plain, hive_version)
     rows = shared_plain.sql(f"SELECT {', '.join(COLUMNS)} FROM facts")
     return {row[0]: dict(zip(COLUMNS, row, strict=True)) for row in rows}
 
@@ -104,9 +105,15 @@ def spelled(rows: list[Row], width: int | None = None) -> Counter[str]:
     "seed", [*range(24), *(pytest.param(n, marks=pytest.mark.slow) for n in range(24, 300))]
 )
 def test_window_query(
-    seed: int, facts: dict[int, dict[str, object]], shared_plain: Session, shared_hooked: Session
+    seed: int,
+    facts: dict[int, dict[str, object]],
+    shared_plain: Session,
+    shared_hooked: Session,
+    hive_version: str,
 ) -> None:
     case = generate(seed)
+    if hive_version < "4":
+        case.settings = {k: v for k, v in case.settings.items() if k != "hive.default.nulls.last"}
     print(case)
     with shared_plain.settings(case.settings), shared_hooked.settings(case.settings):
         expected = shared_plain.sql(case.query)

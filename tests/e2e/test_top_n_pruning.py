@@ -3,7 +3,15 @@
 import pytest
 
 from harness.session import Session
-from top_n_tables import OPERATOR, ROWS, counters, create_facts, numbers
+from top_n_tables import (
+    OPERATOR,
+    READS_COUNTERS,
+    ROWS,
+    counters,
+    create_facts,
+    make_trustworthy,
+    numbers,
+)
 
 LATEST = "SELECT ti, id, row_number() OVER (PARTITION BY ti ORDER BY id DESC) AS rn FROM facts"
 MANY = 1_000_000
@@ -60,8 +68,9 @@ LEFT_ALONE = {
 
 
 @pytest.fixture(scope="module", autouse=True)
-def tables(shared_plain: Session, shared_hooked: Session) -> None:
+def tables(shared_plain: Session, shared_hooked: Session, hive_version: str) -> None:
     create_facts(shared_plain)
+    make_trustworthy(shared_plain, hive_version)
     shared_plain.sql(f"CREATE VIEW latest AS {LATEST}")
     shared_plain.sql("CREATE TABLE parts (id INT) PARTITIONED BY (part STRING) STORED AS ORC")
     shared_plain.sql("INSERT INTO parts PARTITION (part) SELECT id, string(id % 2) FROM facts")
@@ -129,6 +138,7 @@ def test_thousands_tied_for_first_stay(shared_hooked: Session) -> None:
     assert len(shared_hooked.sql(ranked("rank() OVER (ORDER BY id > 5000)", "rn = 1"))) == 5000
 
 
+@READS_COUNTERS
 def test_a_huge_group_sends_only_its_first_rows(shared_hooked: Session) -> None:
     query = numbered("PARTITION BY id = 7 ORDER BY id DESC", source="many")
     counted = counters(shared_hooked, query)
@@ -136,6 +146,7 @@ def test_a_huge_group_sends_only_its_first_rows(shared_hooked: Session) -> None:
     assert shared_hooked.rows(query) == [(MANY, 1), (7, 1), (MANY - 1, 2)]
 
 
+@READS_COUNTERS
 def test_goes_on_at_the_budget(shared_hooked: Session) -> None:
     query = numbered("PARTITION BY id DIV 10 ORDER BY id DESC", "rn = 1", "many")
     query = f"SELECT count(*), sum(id) FROM ({query}) kept"
@@ -148,6 +159,7 @@ def test_goes_on_at_the_budget(shared_hooked: Session) -> None:
 
 
 @pytest.mark.parametrize("vectorized", [True, False])
+@READS_COUNTERS
 def test_steps_aside_where_it_prunes_nothing(vectorized: bool, shared_hooked: Session) -> None:
     source = "(SELECT id, string(id) AS text FROM many WHERE id <= 200000)"
     query = numbered("PARTITION BY id ORDER BY text", "rn = 1", source, ", text")
@@ -159,6 +171,7 @@ def test_steps_aside_where_it_prunes_nothing(vectorized: bool, shared_hooked: Se
     assert counted["TOP_N_ROWS_PASSED"] > 160_000
 
 
+@READS_COUNTERS
 def test_steps_aside_where_all_groups_stay_below_n(shared_hooked: Session) -> None:
     query = numbered("PARTITION BY id % 400000 ORDER BY id", "rn <= 10", "many")
     query = f"SELECT assert_true(count(*) = {MANY}) FROM ({query}) kept"
@@ -174,6 +187,7 @@ def test_a_huge_value_goes_past(vectorized: bool, shared_hooked: Session) -> Non
     assert rows == [(1, 1), (2, 17_000_000), (3, 1)]
 
 
+@READS_COUNTERS
 def test_passes_rows_without_a_kernel(shared_plain: Session, shared_hooked: Session) -> None:
     query = numbered(BY_ID)
     with shared_hooked.settings({"hivenative.memory.mb": "none"}):
@@ -181,11 +195,10 @@ def test_passes_rows_without_a_kernel(shared_plain: Session, shared_hooked: Sess
         assert shared_hooked.rows(query) == shared_plain.rows(query)
 
 
-def test_takes_the_place_of_hives_own_pruning(
-    shared_plain: Session, shared_hooked: Session
-) -> None:
+@pytest.mark.needs_hive_4("an older Hive has none")
+def test_takes_the_place_of_hives_own_pruning(plain: Session, shared_hooked: Session) -> None:
     query = ranked(f"rank() OVER ({BY_ID})")
-    assert "Top N Key Operator" in shared_plain.explain(query)
+    assert "Top N Key Operator" in plain.explain(query)
     assert "Top N Key Operator" not in shared_hooked.explain(query)
 
 

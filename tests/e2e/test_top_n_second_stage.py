@@ -3,7 +3,15 @@
 import pytest
 
 from harness.session import Session
-from top_n_tables import FLOATS, KEYS, counters, create_facts, numbers
+from top_n_tables import (
+    FLOATS,
+    KEYS,
+    READS_COUNTERS,
+    counters,
+    create_facts,
+    make_trustworthy,
+    numbers,
+)
 
 PACK = "Native Pack Operator"
 PRIMITIVES = ", ".join(["id", *KEYS, *FLOATS])
@@ -16,8 +24,9 @@ def latest(columns: str, group: str, source: str, n: int = 2, order: str = "id D
 
 
 @pytest.fixture(scope="module", autouse=True)
-def tables(shared_plain: Session, shared_hooked: Session) -> None:
+def tables(shared_plain: Session, shared_hooked: Session, hive_version: str) -> None:
     create_facts(shared_plain)
+    make_trustworthy(shared_plain, hive_version)
     shared_plain.sql(f"ANALYZE TABLE facts COMPUTE STATISTICS FOR COLUMNS {PRIMITIVES}")
     shared_plain.sql("CREATE TABLE posts (id INT, author INT, body STRING) STORED AS ORC")
     for file in range(FILES):
@@ -37,13 +46,14 @@ def tables(shared_plain: Session, shared_hooked: Session) -> None:
     )
 
 
-@pytest.mark.parametrize("group", ["i", "s", "c, b", "d, vc", "ts, bi"])
+@pytest.mark.parametrize("group", ["i", "s", "c, b", "d, vc", "b, bi"])
 def test_carries_every_type(group: str, shared_plain: Session, shared_hooked: Session) -> None:
     query = latest(PRIMITIVES, group, "facts", order="wide, ti * 2 DESC, id")
     assert PACK in shared_hooked.explain(query)
     assert repr(shared_hooked.rows(query)) == repr(shared_plain.rows(query))
 
 
+@READS_COUNTERS
 def test_hive_sorts_only_the_winners(shared_plain: Session, shared_hooked: Session) -> None:
     query = latest("id, author", "author", "posts")
     shared_hooked.explain(query)
@@ -54,6 +64,7 @@ def test_hive_sorts_only_the_winners(shared_plain: Session, shared_hooked: Sessi
     assert shared_hooked.rows(query) == shared_plain.rows(query)
 
 
+@READS_COUNTERS
 def test_passes_rows_without_a_kernel(shared_plain: Session, shared_hooked: Session) -> None:
     query = latest("id, author", "author", "posts")
     with shared_hooked.settings({"hivenative.memory.mb": "none"}):

@@ -3,10 +3,13 @@
 import random
 import re
 
+import pytest
+
 from harness.session import Session
 
 OPERATOR = "Native Top N Operator"
 ROWS = 6000
+READS_COUNTERS = pytest.mark.needs_hive_4("an older Hive has no counters in local mode")
 
 # Each column's type, and its values as text. Neighbours differ only late, or only in sign.
 KEYS = {
@@ -53,6 +56,16 @@ def create_facts(session: Session) -> None:
     session.sql(f"CREATE TABLE facts STORED AS ORC AS {rows} WHERE id % 2 = 0")
     session.sql(f"INSERT INTO facts {rows} WHERE id % 2 = 1")
     session.sql("CREATE TABLE facts_text STORED AS TEXTFILE AS SELECT * FROM facts")
+
+
+def make_trustworthy(oracle: Session, hive_version: str) -> None:
+    """Steers a session of Hive alone around Hive's own faults."""
+    if hive_version < "4":
+        # Its vectorized sink drops winners, and its vectorized window repeats numbers.
+        oracle.set({"hive.vectorized.execution.enabled": False})
+    else:
+        # Its pruning fails on a computed partition key.
+        oracle.set({"hive.optimize.topnkey": False})
 
 
 def numbers(count: int) -> str:

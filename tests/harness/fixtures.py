@@ -8,6 +8,13 @@ import pytest
 from harness.server import Server, warm_or_local_hive
 from harness.session import Session
 
+# What the suites rely on, where an older Hive's default differs.
+HIVE_4_DEFAULTS = [
+    "hive.exec.dynamic.partition.mode=nonstrict",
+    "hive.mapjoin.hybridgrace.hashtable=false",
+    "hive.stats.fetch.column.stats=true",
+]
+
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addoption("--hive-version", default="4.0.1", help="as for scripts/local-hive.sh")
@@ -29,6 +36,8 @@ def server(pytestconfig: pytest.Config, hive_version: str) -> Iterator[Server]:
     """One server for the whole run. Runs of different suites do not share a folder."""
     suite = pytestconfig.args[0].split("::")[0].strip("/").replace("/", "-")
     options = ["--version", hive_version, "--heap", "3g"]
+    for setting in HIVE_4_DEFAULTS:
+        options += ["--conf", setting]
     with warm_or_local_hive(f"{suite}-{hive_version}", options) as running:
         yield running
 

@@ -132,7 +132,9 @@ class Session:
 
     def explain(self, query: str, kind: str = "") -> str:
         """`kind` is what follows EXPLAIN, such as "VECTORIZATION DETAIL"."""
-        return "\n".join(row[0] for row in self.sql(f"EXPLAIN {kind} {query}"))
+        # Hive 3.1 ignores the kind in its short form of EXPLAIN.
+        with self.settings({"hive.explain.user": False} if kind else {}):
+            return "\n".join(row[0] for row in self.sql(f"EXPLAIN {kind} {query}"))
 
     def operation_log(self) -> str:
         """What the server has logged for the last statement."""

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.Context;
+import org.apache.hadoop.hive.ql.exec.ColumnInfo;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.tez.TezTask;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizationContext;
@@ -20,10 +21,12 @@ import org.apache.hadoop.hive.ql.plan.AbstractOperatorDesc;
 import org.apache.hadoop.hive.ql.plan.AggregationDesc;
 import org.apache.hadoop.hive.ql.plan.BaseWork;
 import org.apache.hadoop.hive.ql.plan.GroupByDesc;
+import org.apache.hadoop.hive.ql.plan.MapJoinDesc;
 import org.apache.hadoop.hive.ql.plan.MapWork;
 import org.apache.hadoop.hive.ql.plan.PartitionDesc;
 import org.apache.hadoop.hive.ql.plan.ReduceWork;
 import org.apache.hadoop.hive.ql.plan.TezWork;
+import org.apache.hadoop.hive.serde2.typeinfo.DecimalTypeInfo;
 
 /**
  * Runs Hive's vectorizer a second time, on vertices that it refused because of our aggregates or
@@ -65,7 +68,8 @@ public final class VertexVectorizer {
 
   /** Whether the vertex is vectorized afterwards. If not, EXPLAIN VECTORIZATION says why. */
   public boolean vectorize(BaseWork vertex) throws Exception {
-    boolean possible = vertex instanceof MapWork || vertex instanceof ReduceWork;
+    boolean possible =
+        vertex instanceof MapWork ? !maySpillDecimals(vertex) : vertex instanceof ReduceWork;
     if (vertex.getVectorMode() || !possible || !dag.conf().getBoolean(ENABLED, false)) {
       return vertex.getVectorMode();
     }
@@ -119,6 +123,22 @@ public final class VertexVectorizer {
     Vectorizer vectorizer = new Vectorizer();
     vectorizer.resolve(new PhysicalContext(dag.conf(), null, new Context(dag.conf()), tasks, null));
     return vectorizer;
+  }
+
+  /** Hive 3.1's vectorized map join fails when it reads back small DECIMALs that it has spilled. */
+  private static boolean maySpillDecimals(BaseWork vertex) {
+    boolean spills = false;
+    boolean decimals = false;
+    for (Operator<?> operator : Operators.allIn(vertex)) {
+      spills |=
+          operator.getConf() instanceof MapJoinDesc
+              && ((MapJoinDesc) operator.getConf()).isHybridHashJoin();
+      decimals |=
+          operator.getSchema() != null
+              && HiveApi.<ColumnInfo>list(operator.getSchema(), "getSignature").stream()
+                  .anyMatch(column -> column.getType() instanceof DecimalTypeInfo);
+    }
+    return spills && decimals;
   }
 
   /** Hive's vectorized GROUP BY holds the results of 1,024 groups at once, whatever their size. */

@@ -68,7 +68,7 @@ public final class TopNRewrite {
           rows += new Estimate(sinkOperator).rows();
           changes.add(
               () -> {
-                removeTopNKey(sinkOperator);
+                removeHivesPruning(sinkOperator);
                 pruning.install(producer);
               });
         }
@@ -89,8 +89,12 @@ public final class TopNRewrite {
     report.add((twice ? "pruned twice for " : "pruned for ") + subject);
   }
 
-  /** Hive 4's own pruning for rank() drops no row that ours keeps, and takes longer. */
-  private static void removeTopNKey(Operator<?> sink) {
+  /**
+   * Hive's own pruning for rank() has nothing left to drop. That of Hive 4 takes long to find this
+   * out, and that of Hive 3.1, in its vectorized sink, drops rows that should stay.
+   */
+  private static void removeHivesPruning(Operator<?> sink) {
+    ((ReduceSinkDesc) sink.getConf()).setTopN(-1);
     Operator<?> child = sink;
     Operator<?> above = Operators.parentOf(sink);
     while (above != null && above.getNumChild() == 1 && above.getConf() instanceof SelectDesc) {
