@@ -138,7 +138,7 @@ def load(session: Session, table: Table) -> None:
     else:
         create(session, table, converted_files(session, table))
     if table.format == "TEXTFILE":  # Text has no footer, and Hive would read all of it.
-        session.sql(f"ALTER TABLE {table.name} UPDATE STATISTICS SET ('numRows' = '{table.rows}')")
+        session.sql(f"ALTER TABLE {table.name} SET TBLPROPERTIES ('numRows' = '{table.rows}')")
     else:
         session.sql(f"ANALYZE TABLE {table.name} {partitions} COMPUTE STATISTICS NOSCAN")
 

@@ -250,13 +250,13 @@ def test_stored_sets_have_the_same_bytes_and_keys_everywhere(functions):
 def test_stored_sets_combine(engine, functions, hooked):
     session = hooked if engine.version in ON_TEZ else functions
     session.sql(
-        "CREATE TABLE cities STORED AS ORC AS"
+        "CREATE TABLE city_sets STORED AS ORC AS"
         " SELECT city, chan, native_set(uid) AS users FROM events GROUP BY city, chan"
     )
     assert session.rows(
-        "SELECT city, native_set_count(native_set_union(users)) FROM cities GROUP BY city"
+        "SELECT city, native_set_count(native_set_union(users)) FROM city_sets GROUP BY city"
     ) == functions.rows("SELECT city, count(DISTINCT uid) FROM events GROUP BY city")
-    first = "SELECT native_set_union(users) AS s FROM cities WHERE chan = 0"
+    first = "SELECT native_set_union(users) AS s FROM city_sets WHERE chan = 0"
     assert session.value(
         f"SELECT count(*) FROM events CROSS JOIN ({first}) t"
         " WHERE city = 7 AND native_set_contains(s, uid)"
