@@ -33,10 +33,10 @@ build/bench/libkernels.so: $(patsubst %.c,build/obj/$(HOST_ARCH)/%.o,$(KERNEL_SO
 bench-kernels: build/bench/libkernels.so | build/setup/peers ## the kernels beside DuckDB and ClickHouse; SCALE, WORKLOADS, ARGS
 	$(Q)set -f; $(PYTHON) -m bench.kernels.driver --scale $(or $(SCALE),1) $(WORKLOADS) $(ARGS)
 
-# The heap is resident from the start, so that any growth is of other memory.
+# The heap is resident from the start, and little is compiled, so that any growth is a leak.
 .PHONY: soak
 soak: $(BENCH_TOOLS) ## 1,000 queries over 100 sessions, watching the server's resources; ARGS=--help
-	$(Q)LOCAL_HIVE_JAVA_OPTS='-XX:NativeMemoryTracking=summary -Xms1500m -XX:+AlwaysPreTouch' \
+	$(Q)LOCAL_HIVE_JAVA_OPTS='-XX:NativeMemoryTracking=summary -Xms1500m -XX:+AlwaysPreTouch $(QUICK_COMPILER)' \
 		$(PYTHON) -m bench.soak $(ARGS)
 
 # Roaring's jar comes first, since Hive's holds an older copy.

@@ -1,7 +1,8 @@
 # The jar, its SQL script, and the JUnit tests.
 
 # A build this short is over before the optimising compiler would pay off.
-QUICK_JVM := -XX:TieredStopAtLevel=1 -XX:+UseSerialGC
+QUICK_COMPILER := -XX:TieredStopAtLevel=1
+QUICK_JVM := $(QUICK_COMPILER) -XX:+UseSerialGC
 MAVEN = JAVA_HOME=$(JDK) MAVEN_OPTS="$(QUICK_JVM) $${MAVEN_OPTS:-}" \
 	mvn --batch-mode --quiet --file hive-udf/pom.xml -Drevision=$(VERSION)
 

@@ -22,8 +22,8 @@ WORKLOADS = [each for each in headline(0.001) if each.name in "BCDG"]
 # Both let some rows in first, so that the task holds native state when it ends.
 FAILING = "SELECT count(DISTINCT uid) FROM events WHERE assert_true(item % 2000 > 0) IS NULL"
 LONG = (
-    "SELECT count(DISTINCT uid + n) FROM events"
-    " LATERAL VIEW posexplode(split(space(300), ' ')) numbers AS n, blank"
+    "SELECT count(DISTINCT uid) FROM events"
+    " WHERE reflect('java.lang.Thread', 'sleep', if(item % 4000 = 0, 200L, 0L)) IS NULL"
 )
 
 
