@@ -132,9 +132,11 @@ class Session:
 
     def explain(self, query: str, kind: str = "") -> str:
         """`kind` is what follows EXPLAIN, such as "VECTORIZATION DETAIL"."""
-        # Hive 3.1 ignores the kind in its short form of EXPLAIN.
-        with self.settings({"hive.explain.user": False} if kind else {}):
-            return "\n".join(row[0] for row in self.sql(f"EXPLAIN {kind} {query}"))
+        # Hive 3.1 ignores the kind in its short form of EXPLAIN, which is the default.
+        self.set({"hive.explain.user": False} if kind else {})
+        rows = self.sql(f"EXPLAIN {kind} {query}")
+        self.set({"hive.explain.user": True} if kind else {})
+        return "\n".join(row[0] for row in rows)
 
     def operation_log(self) -> str:
         """What the server has logged for the last statement."""
