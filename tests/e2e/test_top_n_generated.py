@@ -114,6 +114,8 @@ def test_window_query(
     case = generate(seed)
     if hive_version < "4":
         case.settings = {k: v for k, v in case.settings.items() if k != "hive.default.nulls.last"}
+        # Its vectorized map join cannot carry a STRUCT.
+        case.settings["hive.auto.convert.join"] = False
     print(case)
     with shared_plain.settings(case.settings), shared_hooked.settings(case.settings):
         expected = shared_plain.sql(case.query)
