@@ -16,6 +16,8 @@ from harness.session import Session, quoted
 DATA = CACHE / "data"
 # Part of each data folder's name: raise it when the generator's output changes.
 GENERATOR_REVISION = 1
+# About what ANALYZE gives for a short string.
+RAW_ROW_BYTES = 100
 TYPES = {
     "dense": "int",
     "sparse": "bigint",
@@ -129,17 +131,21 @@ def load(session: Session, table: Table) -> None:
         add_partition(session, table, "`year` = 2020, `month` = 11", november)
         add_partition(session, table, "`year` = 2020, `month` = 12", orc_files(table))
     elif table.copies > 1:
-        partitions = "PARTITION (copy)"
         create(session, table, linked_files(table), "copy INT")
         for folder in linked_files(table).iterdir():
             add_partition(session, table, folder.name, folder)
+            # ANALYZE would open all copies at once, and a small server then skips some in silence.
+            session.sql(
+                f"ALTER TABLE {table.name} PARTITION ({folder.name})"
+                f" UPDATE STATISTICS SET ('numRows' = '{table.rows}', 'rawDataSize' = '{table.rows * RAW_ROW_BYTES}')"
+            )
     elif table.format == "ORC":
         create(session, table, orc_files(table))
     else:
         create(session, table, converted_files(session, table))
     if table.format == "TEXTFILE":  # Text has no footer, and Hive would read all of it.
         session.sql(f"ALTER TABLE {table.name} SET TBLPROPERTIES ('numRows' = '{table.rows}')")
-    else:
+    elif table.copies == 1:
         session.sql(f"ANALYZE TABLE {table.name} {partitions} COMPUTE STATISTICS NOSCAN")
 
 
