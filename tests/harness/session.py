@@ -133,10 +133,8 @@ class Session:
     def explain(self, query: str, kind: str = "") -> str:
         """`kind` is what follows EXPLAIN, such as "VECTORIZATION DETAIL"."""
         # Hive 3.1 ignores the kind in its short form of EXPLAIN, which is the default.
-        self.set({"hive.explain.user": False} if kind else {})
-        rows = self.sql(f"EXPLAIN {kind} {query}")
-        self.set({"hive.explain.user": True} if kind else {})
-        return "\n".join(row[0] for row in rows)
+        self.set({"hive.explain.user": not kind})
+        return "\n".join(row[0] for row in self.sql(f"EXPLAIN {kind} {query}"))
 
     def operation_log(self) -> str:
         """What the server has logged for the last statement."""

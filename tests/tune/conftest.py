@@ -1,7 +1,7 @@
 import os
 
 import pytest
-from cli import DATA, tune
+from cli import DATA, rows, tune
 
 from harness.server import local_hive, warm_or_local_hive
 
@@ -38,3 +38,11 @@ def large(server):
         DATA / "large.sql",
     )
     return server.url.replace("/default", "/large")
+
+
+@pytest.fixture
+def tools(server):
+    """The flags for an empty database to install functions in."""
+    rows(server.url, "CREATE DATABASE tools")
+    yield ["--database", "tools"]
+    rows(server.url, "DROP DATABASE tools CASCADE")

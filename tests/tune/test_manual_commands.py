@@ -28,14 +28,13 @@ def run(script, url, folder):
     return done.stdout
 
 
-def test_the_page_on_hive_tune(shop, tmp_path):
+def test_the_page_on_hive_tune(shop, tools, tmp_path):
     (tmp_path / "scripts").symlink_to(ROOT / "scripts")
     (tmp_path / "jobs").mkdir()
     for job in "nightly.sql", "jobs/nightly.sql":
         (tmp_path / job).write_text(NIGHTLY)
-    before = "hive-tune run -u \"$URL\" -e 'CREATE DATABASE IF NOT EXISTS tools'\n"
     after = "hive-tune uninstall --database tools\n"
-    output = run(before + examples("docs/hive-tune.md", "sh") + after, shop, tmp_path)
+    output = run(examples("docs/hive-tune.md", "sh") + after, shop, tmp_path)
     assert "checked 1 of 1 statements" in output
     assert "the rows are equal" in output
     assert (tmp_path / "reports" / "summary.txt").exists()

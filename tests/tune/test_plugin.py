@@ -15,13 +15,6 @@ HOOKS = "hive.semantic.analyzer.hook"
 OURS = "hivenative.PlanHook"
 
 
-@pytest.fixture
-def tools(server):
-    rows(server.url, "CREATE DATABASE tools")
-    yield ["--database", "tools"]
-    rows(server.url, "DROP DATABASE tools CASCADE")
-
-
 def installed(url):
     return rows(url, "SHOW FUNCTIONS LIKE 'tools.%'")
 
