@@ -137,7 +137,8 @@ def load(session: Session, table: Table) -> None:
             # ANALYZE would open all copies at once, and a small server then skips some in silence.
             session.sql(
                 f"ALTER TABLE {table.name} PARTITION ({folder.name})"
-                f" UPDATE STATISTICS SET ('numRows' = '{table.rows}', 'rawDataSize' = '{table.rows * RAW_ROW_BYTES}')"
+                f" UPDATE STATISTICS SET ('numRows' = '{table.rows}',"
+                f" 'rawDataSize' = '{table.rows * RAW_ROW_BYTES}')"
             )
     elif table.format == "ORC":
         create(session, table, orc_files(table))

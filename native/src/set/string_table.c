@@ -162,6 +162,7 @@ hn_status hn_string_tables_insert(hn_table *tables, hn_table_source *source, hn_
     HN_TRY(prepare(tables, source, arena, keys));
     lookups batch;
     batch.strings = keys->strings;
+    memset(batch.found, 0, sizeof batch.found);
     for (size_t next = 0; next < count + 2 * ROUND; next += ROUND) {
         for (size_t i = next; i < end_of_round(next, count); i++) {
             const hn_table *table = &tables[owners[i]];
