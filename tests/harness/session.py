@@ -137,13 +137,8 @@ class Session:
         return "\n".join(row[0] for row in self.sql(f"EXPLAIN {kind} {query}"))
 
     def operation_log(self) -> str:
-        """What the server has logged for the last query. A busy one writes it a little late."""
-        log = str(self._cursor.get_log())
-        deadline = time.monotonic() + 5
-        while "Completed executing command" not in log and time.monotonic() < deadline:
-            time.sleep(0.05)
-            log += str(self._cursor.get_log())
-        return log
+        """What the server has logged for the last statement."""
+        return str(self._cursor.get_log())
 
     def set(self, settings: Mapping[str, object]) -> None:
         for key, value in settings.items():
