@@ -20,7 +20,7 @@ bench: $(BENCH_TOOLS) build/hive-tune ## Hive's best plan, the scan and ours; SC
 	$(Q)set -f; $(PYTHON) -m bench --scale $(or $(SCALE),1) $(WORKLOADS) $(ARGS)
 
 .PHONY: bench-cluster
-bench-cluster: $(BENCH_TOOLS) ## large counts on YARN; SCALE=0.1 WORKLOADS='strings A F join 30M 300M 3B'
+bench-cluster: $(BENCH_TOOLS) ## large counts on YARN; SCALE=0.1 WORKLOADS='strings A F+ join 30M 300M 3B'
 	$(Q)$(PYTHON) -m bench.cluster --scale $(or $(SCALE),1) $(WORKLOADS) $(ARGS)
 
 # The objects that we ship, behind the entry points of tests/bench/kernels.

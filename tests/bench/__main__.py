@@ -42,6 +42,11 @@ def parse_arguments() -> tuple[argparse.Namespace, list[Workload]]:
     parser.add_argument(
         "--chart", type=Path, default=BUILD / "bench" / "chart.svg", help="where to draw it"
     )
+    parser.add_argument(
+        "--jar-everywhere",
+        action="store_true",
+        help="add the jar on Hive's and the scan's sides too",
+    )
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
     parser.add_argument("--heap", default="10g", help="of a new server")
     parser.add_argument("--hive-version", default="4.0.1", help="of a new server")
@@ -81,7 +86,7 @@ def main() -> int:
     settings = dict(setting.split("=", 1) for setting in options.set)
     server_options = ["--heap", options.heap, "--version", options.hive_version]
     with warm_or_local_hive("bench", server_options) as server:
-        bench = Bench(server, database, options.rounds, settings)
+        bench = Bench(server, database, options.rounds, settings, options.jar_everywhere)
         bench.prepare(workloads)
         if options.load_only:
             print(f"The tables are in database {database}")

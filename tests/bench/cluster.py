@@ -53,7 +53,11 @@ def job_groups(scale: float) -> dict[str, list[Job]]:
     sizes = {"30M": 30e6, "300M": 300e6, "3B": 3e9}
     return {
         "strings": long_strings(scale),
-        **{each.name: whole_and_killed(each) for each in headline(scale) if each.name in "AF"},
+        **{
+            each.name: whole_and_killed(each)
+            for each in headline(scale)
+            if each.name in ("A", "F+")
+        },
         "join": whole_and_killed(joined(int(30_000_000 * scale))),
         **{name: [visits(name, int(rows * scale))] for name, rows in sizes.items()},
     }
@@ -114,7 +118,7 @@ def faults(runs: list[Run], dags: list[Dag]) -> list[str]:
 def main() -> int:
     parser = argparse.ArgumentParser("make bench-cluster", description=__doc__)
     parser.add_argument(
-        "jobs", nargs="*", help="strings, A (the default two), F, join, 30M, 300M or 3B"
+        "jobs", nargs="*", help="strings, A (the default two), F+, join, 30M, 300M or 3B"
     )
     parser.add_argument("--scale", type=float, default=1, help="of the rows (default 1)")
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")

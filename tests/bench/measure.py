@@ -93,10 +93,11 @@ class Bench:
     database: str
     rounds: int
     settings: dict[str, str] = field(default_factory=dict)
+    jar_everywhere: bool = False
 
     def session(self, side: str) -> Session:
         session = Session(self.server.port, self.database)
-        if side in ("unchanged", "explicit", "rows"):
+        if self.jar_everywhere or side in ("unchanged", "explicit", "rows"):
             session.add_functions()
         if side in ("unchanged", "explicit"):
             session.add_hook()

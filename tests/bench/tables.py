@@ -7,7 +7,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from harness.paths import BUILD, CACHE
@@ -57,6 +57,8 @@ class Table:
     monthly: bool = False
     # Each file appears this many times, as hard links in folders of their own.
     copies: int = 1
+    # The table then has the other's files, and also statistics of these columns.
+    analyzes: "tuple[Table, str] | None" = field(default=None, repr=False)
 
 
 def cached(table: Table, seed: str, write: Callable[[Path], None]) -> Path:
@@ -141,13 +143,17 @@ def load(session: Session, table: Table) -> None:
                 f" 'rawDataSize' = '{table.rows * RAW_ROW_BYTES}')"
             )
     elif table.format == "ORC":
-        create(session, table, orc_files(table))
+        create(session, table, orc_files(table.analyzes[0] if table.analyzes else table))
     else:
         create(session, table, converted_files(session, table))
     if table.format == "TEXTFILE":  # Text has no footer, and Hive would read all of it.
         session.sql(f"ALTER TABLE {table.name} SET TBLPROPERTIES ('numRows' = '{table.rows}')")
     elif table.copies == 1:
         session.sql(f"ANALYZE TABLE {table.name} {partitions} COMPUTE STATISTICS NOSCAN")
+    if table.analyzes:
+        session.sql(
+            f"ANALYZE TABLE {table.name} COMPUTE STATISTICS FOR COLUMNS {table.analyzes[1]}"
+        )
 
 
 def use_database(session: Session, name: str) -> None:

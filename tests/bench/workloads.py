@@ -149,10 +149,13 @@ def headline(scale: float) -> list[Workload]:
         others = [plan for plan in (DEFAULTS, LARGE_BUFFERS, NO_MAP_AGGREGATION) if plan != best]
         return replace(workload, plans=(best, *others))
 
-    def latest(name: str, group: str, n: int, function: str = "row_number") -> Workload:
-        workload = top_n(name, events, group, "ts desc", n, function=function)
+    def latest(
+        name: str, group: str, n: int, function: str = "row_number", table: Table = events
+    ) -> Workload:
+        workload = top_n(name, table, group, "ts desc", n, function=function)
         plans = (DEFAULTS, LARGE_BUFFERS) if function == "rank" else (LARGE_BUFFERS, DEFAULTS)
         title = f"latest {n} per {group.strip('`')}, by {function}"
+        title += ", analyzed" if table.analyzes else ""
         return replace(workload, title=title, plans=plans)
 
     several = (
@@ -161,6 +164,7 @@ def headline(scale: float) -> list[Workload]:
     )
     read = ["`day`", "uid", "chan", "author"]
     by_day = "`day`, count(DISTINCT uid)"
+    analyzed = replace(events, name="analyzed_events", analyzes=(events, "author"))
     targets = [
         (distinct_ips(scale), 10, 1.25),
         (counts("B", "distinct uid", LARGE_BUFFERS, "count(DISTINCT uid)", "uid"), 12, 1.25),
@@ -168,6 +172,7 @@ def headline(scale: float) -> list[Workload]:
         (counts("D", "four counts by day", NO_MAP_AGGREGATION, several, *read), 15, 2),
         (counts("E", "distinct city", DEFAULTS, "count(DISTINCT city)", "city"), 1.2, 1.05),
         (latest("F", "author", 2), 10, 1.4),
+        (latest("F+", "author", 2, table=analyzed), 10, 1.4),
         (latest("G", "city", 10), 15, 1.1),
         (latest("H", "`day`", 10, "rank"), 1, 1.1),
     ]

@@ -202,8 +202,9 @@ def test_a_count_after_a_join_that_spills_decimals(engine, functions, hooked):
 def test_top_n_is_pruned_twice(engine, functions, hooked):
     if engine.version not in ON_TEZ:
         pytest.skip("the hook does nothing here")
-    query = WORKLOADS["F"].query
-    hooked.set({"hivenative.reducer.keys": 64_000})
+    load(functions, *WORKLOADS["F+"].tables)
+    query = WORKLOADS["F+"].query
+    hooked.set({"hivenative.reducer.keys": 16_000, "hive.stats.fetch.column.stats": True})
     plan, rows = hooked.explain(query), hooked.rows(query)
     hooked.set({"hivenative.reducer.keys": 32_000_000})
     assert "Native Pack Operator" in plan

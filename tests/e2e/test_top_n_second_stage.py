@@ -28,12 +28,13 @@ def tables(shared_plain: Session, shared_hooked: Session, hive_version: str) -> 
     create_facts(shared_plain)
     make_trustworthy(shared_plain, hive_version)
     shared_plain.sql(f"ANALYZE TABLE facts COMPUTE STATISTICS FOR COLUMNS {PRIMITIVES}")
-    shared_plain.sql("CREATE TABLE posts (id INT, author INT, body STRING) STORED AS ORC")
+    shared_plain.sql("CREATE TABLE posts (id INT, author INT) STORED AS ORC")
     for file in range(FILES):
         shared_plain.sql(
-            f"INSERT INTO posts SELECT id * {FILES} + {file}, id % {GROUPS}, string(id)"
+            f"INSERT INTO posts SELECT id * {FILES} + {file}, id % {GROUPS}"
             f" FROM {numbers(ROWS // FILES)} n"
         )
+    shared_plain.sql("ANALYZE TABLE posts COMPUTE STATISTICS FOR COLUMNS author")
     # Any input counts as large, and each file has a task of its own.
     shared_hooked.set(
         {
@@ -87,7 +88,7 @@ def test_a_huge_value_goes_through(shared_hooked: Session) -> None:
 
 
 ONE_STAGE = {
-    "strings, with no statistics": latest("id, body", "author", "posts"),
+    "no statistics": latest("id, i", "i", "facts_text"),
     "most rows survive": latest("id, i", "id", "facts"),
     "a computed group": latest("id", "author % 10", "posts"),
     "a union": latest("id, i", "i", "(SELECT * FROM facts UNION ALL SELECT * FROM facts_text) u"),

@@ -40,7 +40,7 @@ def test_counts_are_exact_within_the_containers_limit(cluster):
 
 
 def test_top_n_in_two_stages_survives_a_lost_task(cluster):
-    (workload,) = (each for each in headline(0.1) if each.name == "F")
+    (workload,) = (each for each in headline(0.1) if each.name == "F+")
     with Session(cluster.server.port) as session:
         load(session, workload.tables[0])
         hives_answer = session.sql(workload.query)

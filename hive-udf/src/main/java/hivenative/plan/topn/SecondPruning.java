@@ -45,9 +45,6 @@ final class SecondPruning {
   /** So that a task's open pieces are large enough to be worth a row each. */
   private static final int MOST_TASKS = 1024;
 
-  /** A second shuffle of so many numbers costs Hive little, should nothing be pruned. */
-  private static final int NARROW_COLUMNS = 8;
-
   private final Dag dag;
   private final Shuffle shuffle;
   private final Operator<?> sink;
@@ -67,22 +64,15 @@ final class SecondPruning {
     worthwhileRows = settings.keysPerReducer() / WORTHWHILE_SHARE;
   }
 
+  /**
+   * Only column statistics can tell. Where most rows survive, the stage costs a fifth more time.
+   */
   boolean isWorthwhile() {
-    if (!(sink instanceof VectorizationOperator)
-        || input.rows() < 2 * rowsPerTask
-        || first.groupKeys().stream().anyMatch(key -> Expressions.nameOf(key) == null)) {
+    if (!(sink instanceof VectorizationOperator) || input.rows() < 2 * rowsPerTask) {
       return false;
     }
     double kept = input.distinctValues(first.groupKeys()) * first.limit();
-    if (Double.isInfinite(kept)) {
-      return first.held().size() <= NARROW_COLUMNS
-          && first.held().stream().allMatch(SecondPruning::isSmall);
-    }
     return kept <= input.rows() / 4.0 && input.sentWith(kept) >= worthwhileRows;
-  }
-
-  private static boolean isSmall(ExprNodeDesc column) {
-    return column.getTypeString().matches("boolean|\\w*int|float|double|decimal.*|date|timestamp");
   }
 
   /** Returns false, with the plan as it was, where the stage cannot be vectorized. */
