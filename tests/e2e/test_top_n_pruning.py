@@ -172,10 +172,13 @@ def test_steps_aside_where_it_prunes_nothing(vectorized: bool, shared_hooked: Se
 
 
 @READS_COUNTERS
-def test_steps_aside_where_all_groups_stay_below_n(shared_hooked: Session) -> None:
-    query = numbered("PARTITION BY id % 400000 ORDER BY id", "rn <= 10", "many")
-    query = f"SELECT assert_true(count(*) = {MANY}) FROM ({query}) kept"
-    assert counters(shared_hooked, query)["TOP_N_ROWS_PASSED"] > 0.8 * MANY
+@pytest.mark.parametrize(
+    ("group", "n"), [("id % 400000", 10), ("substr(md5(string(id)), 1, 6)", 1)]
+)
+def test_steps_aside_where_most_rows_stay(group: str, n: int, shared_hooked: Session) -> None:
+    query = numbered(f"PARTITION BY {group} ORDER BY id", f"rn <= {n}", "many")
+    query = f"SELECT assert_true(count(*) > {MANY} * 0.96) FROM ({query}) kept"
+    assert counters(shared_hooked, query)["TOP_N_ROWS_PASSED"] > 0.7 * MANY
 
 
 @pytest.mark.parametrize("vectorized", [True, False])

@@ -202,7 +202,8 @@ static hn_status remap(hn_context *context, void **block, size_t bytes, size_t n
 }
 
 hn_status hn_grow(hn_context *context, void **block, size_t size, size_t new_size) {
-    if (size >= MAPPED_FROM) {
+    /* Small pages stay small when they move, so a block is copied once, as it earns huge ones. */
+    if (size >= HUGE_PAGE || (size >= MAPPED_FROM && new_size < HUGE_PAGE)) {
         return remap(context, block, footprint(size), footprint(new_size));
     }
     void *fresh = NULL;

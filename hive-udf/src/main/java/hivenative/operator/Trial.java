@@ -14,6 +14,7 @@ final class Trial {
   /** With a large budget, a trial also ends once it shows that nearly no two rows share a group. */
   private static final long TELLING_ROWS = 1 << 20;
 
+  private static final long FEWEST_REPEATS = 100;
   private static final long FIRST_LOOK = 1 << 16;
   private static final double POOR_SHARE_OF_GROUPS = 0.98;
   private static final long LONGEST_REST = 1 << 10;
@@ -59,9 +60,22 @@ final class Trial {
     return poor;
   }
 
+  /**
+   * All groups of the input. Among n groups, k rows in random order repeat one about k^2 / 2n
+   * times. No repeats at all may just be a long cycle, and many mean that most groups have been
+   * seen.
+   */
+  private double groupsToCome(long seen) {
+    long repeats = taken - seen;
+    boolean telling =
+        taken >= TELLING_ROWS / 4 && repeats >= FEWEST_REPEATS && repeats < taken / 20;
+    return telling ? (double) taken * taken / (2 * repeats) : seen;
+  }
+
   private boolean areTooMany(long groups) {
     // Small groups that could keep every expected row. An estimate that is passed was wrong.
-    boolean allFit = groups > taken / 2 && taken <= expectedRows && groups * limit >= expectedRows;
+    boolean allFit =
+        groups > taken / 2 && taken <= expectedRows && groupsToCome(groups) * limit >= expectedRows;
     return allFit || (taken >= TELLING_ROWS && groups > POOR_SHARE_OF_GROUPS * taken);
   }
 }

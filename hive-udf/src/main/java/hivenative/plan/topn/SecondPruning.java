@@ -64,9 +64,7 @@ final class SecondPruning {
     worthwhileRows = settings.keysPerReducer() / WORTHWHILE_SHARE;
   }
 
-  /**
-   * Only column statistics can tell. Where most rows survive, the stage costs a fifth more time.
-   */
+  /** Only column statistics can tell. Where most rows survive, the stage is wasted work. */
   boolean isWorthwhile() {
     if (!(sink instanceof VectorizationOperator) || input.rows() < 2 * rowsPerTask) {
       return false;
