@@ -54,6 +54,12 @@ def test_carries_every_type(group: str, shared_plain: Session, shared_hooked: Se
     assert repr(shared_hooked.rows(query)) == repr(shared_plain.rows(query))
 
 
+def test_carries_nested_values(shared_plain: Session, shared_hooked: Session) -> None:
+    query = latest("id, i, arr, m, st", "i", "facts")
+    assert PACK in shared_hooked.explain(query)
+    assert shared_hooked.rows(query) == shared_plain.rows(query)
+
+
 @READS_COUNTERS
 def test_hive_sorts_only_the_winners(shared_plain: Session, shared_hooked: Session) -> None:
     query = latest("id, author", "author", "posts")
