@@ -34,7 +34,7 @@ def session(request):
 
 def test_version_and_help(shared_functions):
     version = shared_functions.value("SELECT native_version()")
-    assert re.fullmatch(r"hive-native \d+\.\d+\.\d+ \(linux-\w+, (avx2|portable)\)", version)
+    assert re.fullmatch(r"hive-native \d+\.\d+\.\d+ \(linux-\w+, (avx512|avx2|portable)\)", version)
     for name in ["native_version", "native_distinct_count", "native_bucket"]:
         lines = shared_functions.sql(f"DESCRIBE FUNCTION EXTENDED {name}")
         assert any("> SELECT" in line for (line,) in lines)

@@ -27,9 +27,9 @@ static string exchange_once(const string *given) {
 
 /* Also checks that both forms of the kernel agree, and that a second exchange undoes the first. */
 static string exchange(const string *given) {
-    hn_force_portable(true);
+    hn_limit_simd(HN_PORTABLE);
     const string portable = exchange_once(given);
-    hn_force_portable(false);
+    hn_limit_simd(HN_AVX512);
     const string result = exchange_once(given);
     const string back = exchange_once(&result);
     assert_true(equal(&portable, &result) && equal(&back, given));

@@ -37,8 +37,8 @@ static uint64_t expected_address(const char *text) {
 static void check_both_parsers(const char *text) {
     one_string holder;
     const hn_column column = column_of(&holder, text, strlen(text));
-    for (int portable = 1; portable >= 0; portable--) {
-        hn_force_portable(portable);
+    for (hn_simd level = HN_PORTABLE; level <= HN_AVX512; level++) {
+        hn_limit_simd(level);
         uint64_t address = 0;
         hn_ipv4_parse_column(&column, 1, &address);
         if (address != expected_address(text)) {

@@ -122,7 +122,7 @@ static void counts_agree_with_a_sorted_array(void **state) {
     uint64_t spilled = 0;
     for (uint64_t seed = 0; seed < 48; seed++) {
         seed_random(seed);
-        hn_force_portable(seed % 3 == 0);
+        hn_limit_simd((hn_simd)(seed % 3));
         fixture stores[2];
         for (int i = 0; i < 2; i++) {
             open_store(&stores[i], random_below(2) ? AMPLE_BUDGET : MEGABYTE / 2);
@@ -149,7 +149,7 @@ static void counts_agree_with_a_sorted_array(void **state) {
         close_store(&stores[0]);
         close_store(&stores[1]);
     }
-    hn_force_portable(false);
+    hn_limit_simd(HN_AVX512);
     assert_true(spilled > 0);
 }
 

@@ -53,7 +53,7 @@ static void pairs_of_integer_sets_combine_as_the_model_does(void **state) {
     (void)state;
     for (uint64_t seed = 0; seed < 240; seed++) {
         seed_random(seed);
-        hn_force_portable(seed % 5 == 0);
+        hn_limit_simd(seed % 5 == 0 ? HN_PORTABLE : HN_AVX512);
         bench on;
         open_bench(&on, seed % 3 == 0 ? MEGABYTE : AMPLE_BUDGET);
         word_list a = random_words(false);

@@ -1,5 +1,4 @@
-/* Four 32-bit numbers at once. Every x86-64 and aarch64 has these, so they need no portable twin.
- */
+/* Four 32-bit numbers at once. Every x86-64 and aarch64 has these, so they need no twin. */
 #ifndef HN_CORE_QUAD_H
 #define HN_CORE_QUAD_H
 

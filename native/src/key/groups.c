@@ -8,6 +8,7 @@
 #include "core/hash.h"
 #include "core/quad.h"
 #include "key/tuple.h"
+#include "key/window.h"
 
 #define FIRST_LOG2_LINES 10
 #define MOST_GROUPS ((size_t)1 << 30)
@@ -33,6 +34,7 @@ struct hn_groups {
     hn_buffer keys;
     /* A uint64_t for each group: where its key ends in `keys`. */
     hn_buffer key_ends;
+    hn_window window;
 
     hn_buffer encoded;
     hn_span batch_keys[HN_BATCH_ROWS];
@@ -69,6 +71,7 @@ void hn_groups_clear(hn_groups *groups) {
     hn_free(groups->context, groups->lines, sizeof(line) << groups->log2_lines);
     hn_buffer_free(&groups->keys, groups->context);
     hn_buffer_free(&groups->key_ends, groups->context);
+    hn_window_clear(&groups->window, groups->context);
     groups->lines = NULL;
     groups->log2_lines = 0;
     groups->count = 0;
@@ -199,7 +202,7 @@ static uint32_t find_or_add(hn_groups *groups, uint64_t tag, hn_span key) {
 }
 
 /*
- * Looks only in each key's own line, and gives UINT32_MAX where it is not there. With no branch on
+ * Looks only in each key's own line, and gives HN_NO_GROUP where it is not there. With no branch on
  * that, many look-ups are under way at once. Without `keys`, all are integers.
  */
 HN_ALWAYS_INLINE void guess_ids(const hn_groups *groups, const uint64_t *tags, const hn_span *keys,
@@ -219,14 +222,26 @@ HN_ALWAYS_INLINE void guess_ids(const hn_groups *groups, const uint64_t *tags, c
 
 static hn_status assign_integers(hn_groups *groups, hn_column column, size_t rows, uint32_t *ids) {
     HN_TRY(reserve(groups, rows, rows * sizeof(int64_t)));
+    HN_TRY(hn_window_fit(&groups->window, groups->context, groups->count));
     const uint64_t *tags = (const uint64_t *)column.longs;
-    guess_ids(groups, tags, NULL, rows, ids);
+    if (groups->window.size == 0) {
+        guess_ids(groups, tags, NULL, rows, ids);
+    } else if (!hn_window_find(&groups->window, column.longs, rows, ids)) {
+        for (size_t row = 0; row < rows; row++) {
+            if (ids[row] == HN_NO_GROUP) {
+                __builtin_prefetch(home_of(groups, tags[row]));
+            }
+        }
+    } else if (column.nulls == NULL) {
+        return HN_OK;
+    }
     for (size_t row = 0; row < rows; row++) {
         const uint8_t *bytes = (const uint8_t *)&tags[row];
         if (hn_column_is_null(&column, row)) {
             ids[row] = find_or_add(groups, 0, (hn_span){bytes, 0});
-        } else if (!HN_LIKELY(ids[row] != UINT32_MAX)) {
+        } else if (!HN_LIKELY(ids[row] != HN_NO_GROUP)) {
             ids[row] = find_or_add(groups, tags[row], (hn_span){bytes, sizeof(int64_t)});
+            hn_window_tell(&groups->window, column.longs[row], ids[row]);
         }
     }
     return HN_OK;

@@ -131,7 +131,7 @@ HN_TARGET_AVX2 static void exchange_avx2(hn_span *strings, size_t count, uint8_t
 
 void hn_hex_exchange(hn_span *strings, size_t count, uint8_t *room) {
 #ifdef __x86_64__
-    if (hn_use_avx2()) {
+    if (hn_may_use(HN_AVX2)) {
         exchange_avx2(strings, count, room);
         return;
     }

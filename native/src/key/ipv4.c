@@ -102,7 +102,7 @@ HN_TARGET_AVX2 static void parse_column_avx2(hn_column column, size_t rows, uint
 
 void hn_ipv4_parse_column(const hn_column *column, size_t rows, uint64_t *addresses) {
 #ifdef __x86_64__
-    if (hn_use_avx2()) {
+    if (hn_may_use(HN_AVX2)) {
         parse_column_avx2(*column, rows, addresses);
         return;
     }

@@ -53,8 +53,8 @@ static inline uint64_t bits_of(const uint8_t *flags) {
 }
 
 /* By masks rather than branches, since NULLs and widths follow no pattern. */
-HN_ALWAYS_INLINE void encode_longs(hn_keys *keys, const hn_column *column, size_t rows,
-                                   const uint32_t *owners) {
+HN_ALWAYS_INLINE void encode_mixed_longs(hn_keys *keys, const hn_column *column, size_t rows,
+                                         const uint32_t *owners) {
     const uint64_t *words = (const uint64_t *)column->longs;
     uint8_t is_wide[HN_BATCH_ROWS + 64];
     uint8_t is_narrow[HN_BATCH_ROWS + 64];
@@ -74,6 +74,22 @@ HN_ALWAYS_INLINE void encode_longs(hn_keys *keys, const hn_column *column, size_
     }
 }
 
+HN_ALWAYS_INLINE void encode_longs(hn_keys *keys, const hn_column *column, size_t rows,
+                                   const uint32_t *owners) {
+    size_t narrow = 0;
+    for (size_t row = 0; row < rows; row++) {
+        narrow += (uint64_t)column->longs[row] >> 32 == 0;
+    }
+    if (column->nulls != NULL || rows == 0 || (narrow > 0 && narrow < rows)) {
+        encode_mixed_longs(keys, column, rows, owners);
+        return;
+    }
+    const hn_lane lane = narrow == 0 ? HN_WIDE : HN_NARROW;
+    memcpy(keys->words[lane], column->longs, rows * sizeof *column->longs);
+    memcpy(keys->owners[lane], owners, rows * sizeof *owners);
+    keys->counts[lane] = rows;
+}
+
 #ifdef __x86_64__
 HN_TARGET_AVX2 static void encode_longs_avx2(hn_keys *keys, const hn_column *column, size_t rows,
                                              const uint32_t *owners) {
@@ -84,7 +100,7 @@ HN_TARGET_AVX2 static void encode_longs_avx2(hn_keys *keys, const hn_column *col
 static void encode_integers(hn_keys *keys, const hn_column *column, size_t rows,
                             const uint32_t *owners) {
 #ifdef __x86_64__
-    if (hn_use_avx2()) {
+    if (hn_may_use(HN_AVX2)) {
         encode_longs_avx2(keys, column, rows, owners);
         return;
     }

@@ -7,6 +7,9 @@
  */
 #include "set/table.h"
 
+/* A table of this size needs no prefetching. */
+#define CACHED_LOG2_LINES 12
+
 typedef bool (*line_test)(const uint8_t *line, uint64_t key, hn_lane lane);
 /* False if the line is full and lacks the key. Sets `*added`, which starts at 0, for a new key. */
 typedef bool (*line_writer)(uint8_t *line, uint64_t key, hn_lane lane, uint32_t *added);
@@ -31,12 +34,15 @@ HN_ALWAYS_INLINE void look_up(const hn_table *tables, const hn_table_source *sou
     const uint32_t *owners = batch->owners[lane];
     const hn_table first = tables[owners[0]];
     const hn_table_source seeds = {.seed = source->seed};
+    const bool cached = shared && first.log2_lines <= CACHED_LOG2_LINES;
     /* Each round finds the homes of 64 keys, then tests those of the round before. */
     for (size_t next = 0; next < count + 64; next += 64) {
         const size_t end = next + 64 < count ? next + 64 : count;
         for (size_t i = next; i < end; i++) {
             const hn_table *table = shared ? &first : &tables[owners[i]];
             found->homes[i] = home_of(table, hn_table_seed(table, &seeds), keys[i]);
+        }
+        for (size_t i = next; !cached && i < end; i++) {
             __builtin_prefetch(found->homes[i]);
         }
         if (next > 0) {
@@ -189,12 +195,53 @@ HN_TARGET_AVX2 static hn_status insert_avx2(hn_table *tables, hn_table_source *s
     return lane == HN_NARROW ? insert_lane(tables, source, keys, HN_NARROW, contains_avx2, put_avx2)
                              : insert_lane(tables, source, keys, HN_WIDE, contains_avx2, put_avx2);
 }
+
+/* A bit for each slot that holds the word. */
+HN_TARGET_AVX512 static inline unsigned slots_with(const uint8_t *line, uint64_t word,
+                                                   hn_lane lane) {
+    const __m512i slots = _mm512_load_si512(line);
+    return lane == HN_NARROW ? _mm512_cmpeq_epi32_mask(slots, _mm512_set1_epi32((int)word))
+                             : _mm512_cmpeq_epi64_mask(slots, _mm512_set1_epi64((long long)word));
+}
+
+HN_TARGET_AVX512 static inline bool contains_avx512(const uint8_t *line, uint64_t key,
+                                                    hn_lane lane) {
+    return slots_with(line, key, lane) != 0;
+}
+
+HN_TARGET_AVX512 static inline bool put_avx512(uint8_t *line, uint64_t key, hn_lane lane,
+                                               uint32_t *added) {
+    const unsigned free_slots = slots_with(line, 0, lane);
+    if (contains_avx512(line, key, lane)) {
+        return true;
+    }
+    if (free_slots == 0) {
+        return false;
+    }
+    const unsigned first = _blsi_u32(free_slots);
+    const __m512i slots = _mm512_load_si512(line);
+    _mm512_store_si512(line, lane == HN_NARROW
+                                 ? _mm512_mask_set1_epi32(slots, (__mmask16)first, (int)key)
+                                 : _mm512_mask_set1_epi64(slots, (__mmask8)first, (long long)key));
+    *added = 1;
+    return true;
+}
+
+HN_TARGET_AVX512 static hn_status insert_avx512(hn_table *tables, hn_table_source *source,
+                                                const hn_keys *keys, hn_lane lane) {
+    return lane == HN_NARROW
+               ? insert_lane(tables, source, keys, HN_NARROW, contains_avx512, put_avx512)
+               : insert_lane(tables, source, keys, HN_WIDE, contains_avx512, put_avx512);
+}
 #endif
 
 hn_status hn_word_tables_insert(hn_table *tables, hn_table_source *source, const hn_keys *keys,
                                 hn_lane lane) {
 #ifdef __x86_64__
-    if (hn_use_avx2()) {
+    if (hn_may_use(HN_AVX512)) {
+        return insert_avx512(tables, source, keys, lane);
+    }
+    if (hn_may_use(HN_AVX2)) {
         return insert_avx2(tables, source, keys, lane);
     }
 #endif

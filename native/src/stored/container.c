@@ -28,7 +28,7 @@ HN_TARGET_AVX2 static tally tally_bits_avx2(const uint64_t *bits) {
 
 static tally tally_bits(const uint64_t *bits) {
 #ifdef __x86_64__
-    if (hn_use_avx2()) {
+    if (hn_may_use(HN_AVX2)) {
         return tally_bits_avx2(bits);
     }
 #endif

@@ -87,7 +87,7 @@ HN_TARGET_AVX2 static size_t unpack_eights(const uint8_t *from, size_t count, un
 static void unpack(const uint8_t *from, size_t count, unsigned width, uint64_t *restrict values) {
     size_t i = 0;
 #ifdef __x86_64__
-    if (width <= WIDEST_IN_ONE_WORD && hn_use_avx2()) {
+    if (width <= WIDEST_IN_ONE_WORD && hn_may_use(HN_AVX2)) {
         i = unpack_eights(from, count, width, values);
     }
 #endif

@@ -100,11 +100,10 @@ static hn_status make_groups_exist(hn_leaders *leaders, const uint32_t *groups, 
     return hn_buffer_extend(&leaders->groups, context, needed * sizeof(group_rows));
 }
 
-/* Sorts a group, and drops the rows that have lost. */
-static hn_status settle(hn_leaders *leaders, uint32_t id) {
+/* The group is in order, as far as it takes to tell its winners from the rest. */
+static void drop_losers(hn_leaders *leaders, uint32_t id) {
     group_rows *group = &groups_of(leaders)[id];
     hn_entry *entries = group->entries;
-    HN_TRY(hn_sort_entries(&leaders->records, entries, group->count));
     const size_t winners =
         hn_count_winners(&leaders->records, entries, group->count, &group->bounded);
     const size_t losers = group->count - winners;
@@ -118,14 +117,26 @@ static hn_status settle(hn_leaders *leaders, uint32_t id) {
     if (group->bounded) {
         bounds_of(leaders)[id] = entries[0].score;
     }
+}
+
+/* Leaves a group sorted, with only its winners. */
+static hn_status settle(hn_leaders *leaders, uint32_t id) {
+    const group_rows *group = &groups_of(leaders)[id];
+    HN_TRY(hn_sort_entries(&leaders->records, group->entries, group->count));
+    drop_losers(leaders, id);
     return HN_OK;
 }
 
 /* Leaves at least half of a full group's block free, so that the next sort is as far off. */
 static hn_status make_room(hn_leaders *leaders, uint32_t id) {
     group_rows *group = &groups_of(leaders)[id];
-    if (group->count >= leaders->plan->n) {
-        HN_TRY(settle(leaders, id));
+    const hn_top_plan *plan = leaders->plan;
+    if (group->count >= plan->n) {
+        HN_TRY(plan->ties == HN_ROW_NUMBER
+                   ? hn_split_entries(&leaders->records, group->entries, group->count,
+                                      group->count - plan->n)
+                   : hn_sort_entries(&leaders->records, group->entries, group->count));
+        drop_losers(leaders, id);
     }
     hn_entry *old = group->entries;
     if (old != NULL && group->count <= capacity_of(group) / 2) {

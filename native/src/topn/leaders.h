@@ -2,8 +2,8 @@
  * The top-N kernel: the first rows of many groups, which the caller numbers densely from 0.
  *
  * Each group has a bound, the score of the last row that it is known to keep, and most rows lose
- * against that one word. The others are appended. When a group's block is full it is sorted and
- * cut back, which costs the same for each row whatever n is, and raises the bound. For a
+ * against that one word. The others are appended. When a group's block is full it is cut back to
+ * its winners, which costs the same for each row whatever n is, and raises the bound. For a
  * very small n, each new row replaces its group's last at once.
  */
 #ifndef HN_TOPN_LEADERS_H

@@ -77,6 +77,40 @@ hn_status hn_sort_entries(const hn_records *records, hn_entry *entries, size_t c
     return HN_OK;
 }
 
+/* Returns where the entry at `pivot` ends up, behind all those that it beats. */
+static size_t partition(const hn_records *records, hn_entry *entries, size_t count, size_t pivot) {
+    const hn_entry middle = entries[pivot];
+    entries[pivot] = entries[count - 1];
+    size_t beaten = 0;
+    for (size_t i = 0; i < count - 1; i++) {
+        const hn_entry entry = entries[i];
+        entries[i] = entries[beaten];
+        entries[beaten] = entry;
+        beaten += hn_beats(records, &middle, &entry);
+    }
+    entries[count - 1] = entries[beaten];
+    entries[beaten] = middle;
+    return beaten;
+}
+
+hn_status hn_split_entries(const hn_records *records, hn_entry *entries, size_t count,
+                           size_t place) {
+    /* An order of rows that keeps giving bad pivots costs these passes and a sort, no more. */
+    size_t allowance = 6 * count;
+    while (count > SHORT_RUN && count <= allowance) {
+        allowance -= count;
+        const size_t found = partition(records, entries, count, place);
+        if (found == place) {
+            return HN_OK;
+        }
+        const size_t skipped = found < place ? found + 1 : 0;
+        count = found < place ? count - skipped : found;
+        entries += skipped;
+        place -= skipped;
+    }
+    return hn_sort_entries(records, entries, count);
+}
+
 uint64_t hn_next_number(const hn_records *records, const hn_entry *entry, size_t rows_ahead,
                         uint64_t previous) {
     const hn_top_plan *plan = records->plan;

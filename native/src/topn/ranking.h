@@ -27,6 +27,10 @@ static inline bool hn_beats(const hn_records *records, const hn_entry *a, const 
  */
 HN_MUST_CHECK hn_status hn_sort_entries(const hn_records *records, hn_entry *entries, size_t count);
 
+/* Sorts only so far that the entry at `place` is right, with those that it beats before it. */
+HN_MUST_CHECK hn_status hn_split_entries(const hn_records *records, hn_entry *entries, size_t count,
+                                         size_t place);
+
 /* The number under the plan's rule of a sorted entry, given that of `entry + 1`, its better. */
 uint64_t hn_next_number(const hn_records *records, const hn_entry *entry, size_t rows_ahead,
                         uint64_t previous);

@@ -30,7 +30,6 @@ void hn_records_init(hn_records *records, hn_context *context, const hn_top_plan
     *records = (hn_records){.context = context, .plan = plan};
     records->words_at = whole_words(NULLS_AT + plan->width);
     records->bytes_at = records->words_at + plan->width * WORD;
-    records->fixed_class = class_of(records->bytes_at).number;
     for (size_t i = 0; i < plan->width; i++) {
         records->has_bytes |= hn_field_kind(&plan->fields[i]) == HN_COLUMN_BYTES;
     }
@@ -38,6 +37,7 @@ void hn_records_init(hn_records *records, hn_context *context, const hn_top_plan
 
 void hn_records_clear(hn_records *records) {
     hn_buffer_free(&records->arena, records->context);
+    hn_buffer_free(&records->spare_ids, records->context);
     memset(records->dropped, 0, sizeof records->dropped);
 }
 
@@ -50,29 +50,49 @@ static hn_status reserve(hn_records *records, size_t total, size_t largest) {
     return hn_buffer_admit(&records->arena, records->context, room);
 }
 
-/* Gives records of one size their places, each with its size and otherwise blank at both ends. */
-static inline void place(hn_records *records, size_t size, size_t count, hn_record_id *ids) {
-    const size_class class = class_of(size);
-    const size_t words_at = records->words_at;
-    uint8_t *const arena = records->arena.data;
-    uint32_t reused = records->dropped[class.number];
-    size_t end = records->arena.size;
-    for (size_t i = 0; i < count; i++) {
-        uint8_t *start = arena + (reused != 0 ? (reused - 1) * WORD : end);
-        if (reused != 0) {
-            reused = (uint32_t)hn_load64(start);
-        } else {
-            end += class.size;
-        }
-        ids[i] = (hn_record_id)((size_t)(start - arena) / WORD);
-        hn_store64(start + size - WORD, 0);
-        hn_store64(start, size);
-        if (words_at > WORD) {
-            memset(start + WORD, 0, words_at - WORD);
-        }
+/* Leaves a record with its size, and no NULL. */
+static inline void begin_record(uint8_t *start, size_t size, size_t words_at) {
+    hn_store64(start, size);
+    if (words_at > WORD) {
+        memset(start + WORD, 0, words_at - WORD);
     }
-    records->dropped[class.number] = reused;
-    records->arena.size = end;
+}
+
+/* For records with bytes. The arena has room. */
+static hn_record_id place(hn_records *records, size_t size) {
+    const size_class class = class_of(size);
+    uint32_t *reused = &records->dropped[class.number];
+    const hn_record_id id = *reused != 0 ? *reused - 1 : (hn_record_id)(records->arena.size / WORD);
+    uint8_t *start = hn_record_start(records, id);
+    if (*reused != 0) {
+        *reused = (uint32_t)hn_load64(start);
+    } else {
+        records->arena.size += class.size;
+    }
+    hn_store64(start + size - WORD, 0);
+    begin_record(start, size, records->words_at);
+    return id;
+}
+
+/* For records without bytes, which are all of one size. */
+static hn_status place_alike(hn_records *records, size_t count, hn_record_id *ids) {
+    const size_t size = records->bytes_at;
+    hn_buffer *spare = &records->spare_ids;
+    const size_t most_ids = records->arena.size / size + count;
+    HN_TRY(reserve(records, count * size, size));
+    HN_TRY(hn_buffer_admit(spare, records->context, most_ids * sizeof *ids - spare->size));
+    const size_t reused = spare->size / sizeof *ids < count ? spare->size / sizeof *ids : count;
+    spare->size -= reused * sizeof *ids;
+    memcpy(ids, hn_buffer_end(spare), reused * sizeof *ids);
+    for (size_t i = reused; i < count; i++) {
+        ids[i] = (hn_record_id)(records->arena.size / WORD);
+        records->arena.size += size;
+    }
+    uint8_t *const arena = records->arena.data;
+    for (size_t i = 0, words_at = records->words_at; i < count; i++) {
+        begin_record(arena + ids[i] * WORD, size, words_at);
+    }
+    return HN_OK;
 }
 
 unsigned hn_record_class(const hn_records *records, hn_record_id id) {
@@ -122,7 +142,7 @@ static hn_status place_sized(hn_records *records, const hn_batch *batch, const u
     }
     HN_TRY(reserve(records, total, largest));
     for (size_t i = 0; i < count; i++) {
-        place(records, ends[i], 1, &ids[i]);
+        ids[i] = place(records, ends[i]);
         ends[i] = records->bytes_at;
     }
     return HN_OK;
@@ -131,12 +151,8 @@ static hn_status place_sized(hn_records *records, const hn_batch *batch, const u
 hn_status hn_records_add(hn_records *records, const hn_batch *batch, const uint32_t *chosen,
                          size_t count, hn_record_id *ids) {
     size_t ends[HN_BATCH_ROWS] = {0};
-    if (records->has_bytes) {
-        HN_TRY(place_sized(records, batch, chosen, count, ids, ends));
-    } else {
-        HN_TRY(reserve(records, count * records->bytes_at, records->bytes_at));
-        place(records, records->bytes_at, count, ids);
-    }
+    HN_TRY(records->has_bytes ? place_sized(records, batch, chosen, count, ids, ends)
+                              : place_alike(records, count, ids));
     for (size_t field = 0; field < batch->width; field++) {
         write_field(records, field, &batch->columns[field], chosen, count, ids, ends);
     }
@@ -163,8 +179,12 @@ hn_status hn_records_read(hn_records *records, hn_span *partial, hn_record_id *i
     if (!take_record(records, partial, &record)) {
         return hn_fail(records->context, HN_INVALID, "a partial top-N is damaged");
     }
-    HN_TRY(reserve(records, record.size, record.size));
-    place(records, record.size, 1, id);
+    if (records->has_bytes) {
+        HN_TRY(reserve(records, record.size, record.size));
+        *id = place(records, record.size);
+    } else {
+        HN_TRY(place_alike(records, 1, id));
+    }
     memcpy(hn_record_start(records, *id), record.data, record.size);
     return HN_OK;
 }

@@ -20,12 +20,12 @@ typedef struct {
     /* Where a record's words start, and its bytes. */
     size_t words_at;
     size_t bytes_at;
-    /* Without bytes, all records are of one class of size. */
     bool has_bytes;
-    unsigned fixed_class;
     hn_buffer arena;
-    /* For each class of size, the id + 1 of a dropped record, which starts with the next. */
+    /* With bytes: for each class of size, the id + 1 of a dropped record, which holds the next. */
     uint32_t dropped[HN_RECORD_CLASSES];
+    /* Without: the dropped ids, which unlike a list read no record. It has room for every id. */
+    hn_buffer spare_ids;
 } hn_records;
 
 void hn_records_init(hn_records *records, hn_context *context, const hn_top_plan *plan);
@@ -50,8 +50,12 @@ static inline uint8_t *hn_record_start(const hn_records *records, hn_record_id i
 }
 
 static inline void hn_records_drop(hn_records *records, hn_record_id id) {
-    uint32_t *first =
-        &records->dropped[records->has_bytes ? hn_record_class(records, id) : records->fixed_class];
+    if (!records->has_bytes) {
+        *(hn_record_id *)hn_buffer_end(&records->spare_ids) = id;
+        records->spare_ids.size += sizeof id;
+        return;
+    }
+    uint32_t *first = &records->dropped[hn_record_class(records, id)];
     hn_store64(hn_record_start(records, id), *first);
     *first = id + 1;
 }
