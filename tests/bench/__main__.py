@@ -27,6 +27,7 @@ def parse_arguments() -> tuple[argparse.Namespace, list[Workload]]:
         help="names, patterns, headline, width or sets",
     )
     parser.add_argument("--scale", type=float, default=1, help="of the rows (default 1)")
+    parser.add_argument("--seed", type=int, default=0, help="of the rows (default 0)")
     parser.add_argument(
         "--sides",
         type=lambda text: text.split(","),
@@ -72,6 +73,8 @@ def parse_arguments() -> tuple[argparse.Namespace, list[Workload]]:
         chosen += matches
     if options.likeliest_plan:
         chosen = [replace(each, plans=each.plans[:1]) for each in chosen]
+    if options.seed:
+        chosen = [each.with_seed(str(options.seed)) for each in chosen]
     return options, chosen
 
 
@@ -82,7 +85,7 @@ def main() -> int:
             print(f"-- {each.name}\n{each.query};\n{each.explicit};\n{each.scan};")
         return 0
 
-    database = "bench_" + f"{options.scale:g}".replace(".", "_")
+    database = f"bench_{options.scale:g}_seed_{options.seed}".replace(".", "_").replace("-", "_")
     settings = dict(setting.split("=", 1) for setting in options.set)
     server_options = ["--heap", options.heap, "--version", options.hive_version]
     with warm_or_local_hive("bench", server_options) as server:
@@ -93,7 +96,9 @@ def main() -> int:
             return 0
         results = [bench.measure(workload, options.sides) for workload in workloads]
 
-    print(f"\nScale {options.scale:g}, the best of up to {options.rounds} runs\n")
+    print(
+        f"\nScale {options.scale:g}, seed {options.seed}, the best of up to {options.rounds} runs\n"
+    )
     print(report.table(results))
     if {"unchanged", "hive"} <= set(options.sides):
         options.chart.write_text(chart.svg(results))

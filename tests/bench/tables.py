@@ -59,11 +59,13 @@ class Table:
     copies: int = 1
     # The table then has the other's files, and also statistics of these columns.
     analyzes: "tuple[Table, str] | None" = field(default=None, repr=False)
+    # Another seed gives other rows of the same shape.
+    seed: str = field(default="", repr=False)
 
 
-def cached(table: Table, seed: str, write: Callable[[Path], None]) -> Path:
+def cached(table: Table, write: Callable[[Path], None]) -> Path:
     """The table's folder, which `write` fills unless an earlier run has."""
-    content = repr((GENERATOR_REVISION, seed, table)).encode()
+    content = repr((GENERATOR_REVISION, table.seed, table)).encode()
     folder = DATA / f"{table.name}-{table.rows}-{hashlib.sha256(content).hexdigest()[:8]}"
     DATA.mkdir(parents=True, exist_ok=True)
     with folder.with_suffix(".lock").open("w") as lock:
@@ -78,13 +80,13 @@ def cached(table: Table, seed: str, write: Callable[[Path], None]) -> Path:
     return folder
 
 
-def orc_files(table: Table, seed: str = "") -> Path:
+def orc_files(table: Table) -> Path:
     def write(folder: Path) -> None:
-        arguments = [str(folder), str(table.rows), str(table.files), table.name + seed]
+        arguments = [str(folder), str(table.rows), str(table.files), table.name + table.seed]
         columns = [column.argument() for column in table.columns]
         subprocess.run([BUILD / "bench" / "generate", *arguments, *columns], check=True)
 
-    return cached(replace(table, format="ORC", copies=1), seed, write)
+    return cached(replace(table, format="ORC", copies=1), write)
 
 
 def linked_files(table: Table) -> Path:
@@ -96,7 +98,7 @@ def linked_files(table: Table) -> Path:
             for file in originals:
                 os.link(file, folder / f"copy={copy}" / file.name)
 
-    return cached(table, "", write)
+    return cached(table, write)
 
 
 def converted_files(session: Session, table: Table) -> Path:
@@ -105,7 +107,7 @@ def converted_files(session: Session, table: Table) -> Path:
         create(session, replace(table, name="converted"), folder)
         session.sql("INSERT INTO converted SELECT * FROM original")
 
-    return cached(table, "", write)
+    return cached(table, write)
 
 
 def create(session: Session, table: Table, folder: Path, partitions: str = "") -> None:
@@ -129,7 +131,7 @@ def load(session: Session, table: Table) -> None:
     if table.monthly:
         partitions = "PARTITION (`year`, `month`)"
         create(session, table, DATA / "empty", "`year` INT, `month` INT")
-        november = orc_files(replace(table, rows=table.rows // 100, files=1), "november")
+        november = orc_files(replace(table, rows=table.rows // 100, files=1, seed="november"))
         add_partition(session, table, "`year` = 2020, `month` = 11", november)
         add_partition(session, table, "`year` = 2020, `month` = 12", orc_files(table))
     elif table.copies > 1:
@@ -143,7 +145,8 @@ def load(session: Session, table: Table) -> None:
                 f" 'rawDataSize' = '{table.rows * RAW_ROW_BYTES}')"
             )
     elif table.format == "ORC":
-        create(session, table, orc_files(table.analyzes[0] if table.analyzes else table))
+        source = table.analyzes[0] if table.analyzes else table
+        create(session, table, orc_files(replace(source, seed=table.seed)))
     else:
         create(session, table, converted_files(session, table))
     if table.format == "TEXTFILE":  # Text has no footer, and Hive would read all of it.

@@ -9,12 +9,13 @@ from bench.workloads import Workload, checksum, distinct_count, events_table, sc
 MOST_ROWS_SURVIVE = ("groups-tiny", "top-tiny")
 
 
-def counted(name: str, rows: int, *keys: Column, group: Column | None = None) -> Workload:
-    table = Table(name.replace("-", "_"), rows, (*keys, group) if group else keys)
+def counted(name: str, rows: int, *keys: Column, by: tuple[Column, ...] = ()) -> Workload:
+    table = Table(name.replace("-", "_"), rows, (*keys, *by))
     count = f"count(DISTINCT {', '.join(key.name for key in keys)})"
     query = f"SELECT {count} FROM {table.name}"
-    if group:
-        query = checksum(f"SELECT g, {count} AS n FROM {table.name} GROUP BY g", ["g", "n"])
+    if listed := ", ".join(group.name for group in by):
+        query = f"SELECT {listed}, {count} AS n FROM {table.name} GROUP BY {listed}"
+        query = checksum(query, [listed, "n"])
     scan = scan_of([column.name for column in table.columns], table.name)
     return distinct_count(name, "", (table,), query, scan)
 
@@ -44,7 +45,11 @@ def group_shapes(rows: int) -> list[Workload]:
         "dominant": Column("g", "dense", "dominant", 1000),
         "text": Column("g", "label", "skewed", rows // 150),
     }
-    return [counted(f"groups-{name}", rows, key, group=group) for name, group in groups.items()]
+    pair = (Column("g", "dense", "uniform", 30), Column("h", "label", "skewed", 100))
+    return [
+        *(counted(f"groups-{name}", rows, key, by=(group,)) for name, group in groups.items()),
+        counted("groups-pair", rows, replace(key, form="uuid"), by=pair),
+    ]
 
 
 def top_shapes(rows: int) -> list[Workload]:
@@ -60,6 +65,7 @@ def top_shapes(rows: int) -> list[Workload]:
     rising = Column("ts", "dense", "cycle", rows)
     author = Column("author", "dense", "skewed", rows // 150)
     by_author = Table("top_rising_authors", rows, (author, item, rising))
+    shop = Column("shop", "label", "skewed", 5000)
     wide = [Column(f"c{i}", "label" if i % 3 else "dense", "skewed", 1000) for i in range(18)]
     return [
         *(top_n(f"top-{n}", shuffled, "city", "ts desc", n) for n in (1, 100, 10_000)),
@@ -68,6 +74,7 @@ def top_shapes(rows: int) -> list[Workload]:
         shape("falling", "ts desc", item, Column("ts", "dense", "countdown", rows)),
         shape("text", "id desc", item, Column("id", "uuid", "cycle", rows)),
         shape("keys", "kind, ts desc", Column("kind", "label", "uniform", 5), item, ts),
+        shape("timestamp", "ts desc", item, replace(ts, form="timestamp"), group=shop),
         shape("wide", "ts desc", ts, *wide),
         shape("tiny", "ts desc", item, ts, group=Column("g", "dense", "uniform", rows // 3)),
     ]

@@ -49,6 +49,9 @@ class Workload:
     def label(self) -> str:
         return f"{self.name} {self.title}".strip()
 
+    def with_seed(self, seed: str) -> "Workload":
+        return replace(self, tables=tuple(replace(table, seed=seed) for table in self.tables))
+
 
 def scan_of(columns: Sequence[str], source: str) -> str:
     return f"SELECT {', '.join(f'max({column})' for column in columns)} FROM {source}"

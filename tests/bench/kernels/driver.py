@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from bench.kernels.engines import ENGINES, Way
+from bench.kernels.engines import ENGINES, Way, floor
 from bench.kernels.shapes import SHAPES, Shape
 from bench.report import markdown
 
@@ -73,12 +73,15 @@ def compare(shape: Shape, engines: list[str], scale: float, rounds: int) -> dict
             # A process for each, so that none inherits another's memory.
             with multiprocessing.get_context("spawn").Pool(1) as process:
                 timings[engine] = process.apply(time_engine, (engine, shape.name, file, rounds))
+        bare = floor(file, timings["ours"][0].added_bytes)
+        least = min(time_once(bare) for _ in range(rounds))
     answers = {each.answer for ways in timings.values() for each in ways}
-    if len(answers) > 1 or -1 in answers:
+    if len(answers) > 1 or -1 in (*answers, least.answer):
         sys.exit(f"{shape.name}: the answers differ, or a kernel failed: {timings}")
 
     best = {engine: min(ways) for engine, ways in timings.items()}
     cells = {"Shape": shape.name, "Rows": f"{rows:,}", "Answer": f"{answers.pop():,}"}
+    cells["Floor, ns a row"] = f"{least.seconds / rows * 1e9:.1f}"
     for engine, timing in best.items():
         cells[f"{engine}, ns a row"] = f"{timing.seconds / rows * 1e9:.1f}"
         cells[f"{engine}, MB"] = f"{timing.added_bytes / 2**20:,.0f}"

@@ -1,7 +1,7 @@
 """Each engine loads an Arrow file into its own memory, and gives the ways to run a shape."""
 
 import ctypes
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -30,15 +30,27 @@ def read(file: Path) -> Any:
     return pa.ipc.open_file(pa.memory_map(str(file))).read_all()
 
 
-def kernels(shape: Shape, file: Path) -> list[Way]:
-    arguments: list[object] = []
+def arrays(file: Path) -> list[object]:
+    made: list[object] = []
     for column in read(file).columns:
         *offsets, values = [buffer.to_pybytes() for buffer in column.combine_chunks().buffers()[1:]]
-        arguments.append(ctypes.pointer(Array(len(column), values + PADDING, *offsets)))
-    arguments += [None if each is None else ctypes.c_int64(each) for each in shape.arguments]
-    function = getattr(ctypes.CDLL(str(BUILD / "bench" / "libkernels.so")), shape.function)
+        made.append(ctypes.pointer(Array(len(column), values + PADDING, *offsets)))
+    return made
+
+
+def call(name: str, columns: list[object], numbers: Sequence[int | None]) -> Way:
+    function = getattr(ctypes.CDLL(str(BUILD / "bench" / "libkernels.so")), name)
     function.restype = ctypes.c_int64
-    return [partial(function, *arguments)]
+    return partial(function, *columns, *(n if n is None else ctypes.c_int64(n) for n in numbers))
+
+
+def kernels(shape: Shape, file: Path) -> list[Way]:
+    return [call(shape.function, arrays(file), shape.arguments)]
+
+
+def floor(file: Path, size: int) -> Way:
+    """Of a table of that size. Only the keys are read, which are the first two columns."""
+    return call("bench_floor", [*arrays(file), None][:2], [size])
 
 
 def duckdb(shape: Shape, file: Path) -> list[Way]:
