@@ -98,27 +98,71 @@ static void any_number_of_sets_combine_at_once(void **state) {
     close_bench(&on);
 }
 
+/* So few that they are looked up in the set's bytes, however small it is. */
+#define FEW_KEYS 250
+
+/* Returns whether it needed nothing of the set but its header. */
+static bool check_look_ups(bench *on, value *set, const word_list *words, size_t count) {
+    uint64_t keys[HN_BATCH_ROWS] = {0, UINT64_MAX};
+    uint8_t found[HN_BATCH_ROWS];
+    for (size_t i = 2; i < count && words->count > 0; i++) {
+        keys[i] = words->words[random_below(words->count)] + random_below(3) - 1;
+    }
+    const hn_column column = {.longs = (const int64_t *)keys};
+    set->fetched = 0;
+    assert_ok(hn_stored_contains(on->stored, from_value(set), text_span("int"),
+                                 &(hn_batch){&column, 1, count}, found));
+    for (size_t i = 0; i < count; i++) {
+        assert_int_equal(found[i], has_word(words, keys[i]));
+    }
+    return set->fetched < count;
+}
+
 static void look_ups_agree_with_the_model(void **state) {
     (void)state;
-    bench on;
-    open_bench(&on, MEGABYTE / 16);
+    bench small, ample;
+    open_bench(&small, MEGABYTE / 16);
+    open_bench(&ample, AMPLE_BUDGET);
     for (uint64_t seed = 0; seed < 100; seed++) {
         seed_random(seed);
+        bench *on = seed % 4 == 0 ? &ample : &small;
         word_list words = random_words(false);
-        value set = set_of_words(&on, &words);
-        uint64_t keys[HN_BATCH_ROWS] = {0, UINT64_MAX};
-        uint8_t found[HN_BATCH_ROWS];
-        for (size_t i = 2; i < HN_BATCH_ROWS && words.count > 0; i++) {
-            keys[i] = words.words[random_below(words.count)] + random_below(3) - 1;
+        value set = set_of_words(on, &words);
+        bool unpacked = check_look_ups(on, &set, &words, FEW_KEYS);
+        const size_t searches = words.count < 100000 ? words.count / 4 : 0;
+        for (size_t done = 0; done < searches + 2 * (size_t)HN_BATCH_ROWS; done += HN_BATCH_ROWS) {
+            unpacked = check_look_ups(on, &set, &words, HN_BATCH_ROWS);
         }
-        const hn_column column = {.longs = (const int64_t *)keys};
-        assert_ok(hn_stored_contains(on.stored, from_value(&set), text_span("int"),
-                                     &(hn_batch){&column, 1, HN_BATCH_ROWS}, found));
-        for (size_t i = 0; i < HN_BATCH_ROWS; i++) {
-            assert_int_equal(found[i], has_word(&words, keys[i]));
+        if (searches > 5000) {
+            assert_int_equal(unpacked, on == &ample);
         }
         free(set.bytes), free(words.words);
     }
+    close_bench(&small);
+    close_bench(&ample);
+}
+
+static void an_unpacked_set_gives_way_when_the_budget_falls(void **state) {
+    (void)state;
+    seed_random(3);
+    bench on;
+    open_bench(&on, AMPLE_BUDGET);
+    word_list words = {0};
+    for (size_t i = 0; i < 400000; i++) {
+        add_word(&words, random_word());
+    }
+    sort_words(&words);
+    value set = set_of_words(&on, &words);
+    bool unpacked = false;
+    for (size_t i = 0; i < 60; i++) {
+        unpacked = check_look_ups(&on, &set, &words, HN_BATCH_ROWS);
+    }
+    assert_true(unpacked);
+    const size_t held = on.context.used;
+    hn_memory_fit(on.context.memory, -(int64_t)MEGABYTE);
+    assert_false(check_look_ups(&on, &set, &words, HN_BATCH_ROWS));
+    assert_true(on.context.used + words.count * sizeof(uint64_t) < held);
+    free(set.bytes), free(words.words);
     close_bench(&on);
 }
 
@@ -229,13 +273,18 @@ static void strings_and_tuples_agree_with_the_model(void **state) {
         }
         assert_int_equal(listed_count, expected);
 
-        uint8_t found[HN_BATCH_ROWS];
-        assert_ok(hn_stored_contains(on.stored, from_value(&result), text_span("any"),
-                                     draw_rows(&rows), found));
-        for (size_t row = 0; row < HN_BATCH_ROWS; row++) {
-            char line[1024] = "";
-            spell_row(line, sizeof line, &rows.batch, row);
-            assert_int_equal(found[row], has_line(&listed, line));
+        for (size_t round = 0; round < 3; round++) {
+            const hn_batch *drawn = draw_rows(&rows);
+            const hn_batch keys = {drawn->columns, drawn->width,
+                                   round == 0 ? FEW_KEYS : drawn->rows};
+            uint8_t found[HN_BATCH_ROWS];
+            assert_ok(
+                hn_stored_contains(on.stored, from_value(&result), text_span("any"), &keys, found));
+            for (size_t row = 0; row < keys.rows; row++) {
+                char line[1024] = "";
+                spell_row(line, sizeof line, &keys, row);
+                assert_int_equal(found[row], has_line(&listed, line));
+            }
         }
         free(left.bytes), free(right.bytes), free(result.bytes);
         free_lines(&a), free_lines(&b), free_lines(&listed);
@@ -258,10 +307,12 @@ static void strings_that_differ_only_in_length_are_sorted(void **state) {
     open_bench(&on, AMPLE_BUDGET);
     assert_ok(hn_store_add(on.store, &(hn_batch){&column, 1, HN_BATCH_ROWS}, first_set));
     value set = build_set(&on, "binary");
-    uint8_t found[HN_BATCH_ROWS];
-    assert_ok(hn_stored_contains(on.stored, from_value(&set), text_span("binary"),
-                                 &(hn_batch){&column, 1, HN_BATCH_ROWS}, found));
-    assert_null(memchr(found, 0, sizeof found));
+    for (size_t count = FEW_KEYS; count <= HN_BATCH_ROWS; count += HN_BATCH_ROWS - FEW_KEYS) {
+        uint8_t found[HN_BATCH_ROWS];
+        assert_ok(hn_stored_contains(on.stored, from_value(&set), text_span("binary"),
+                                     &(hn_batch){&column, 1, count}, found));
+        assert_null(memchr(found, 0, count));
+    }
     free(set.bytes);
     close_bench(&on);
 }
@@ -290,6 +341,7 @@ int main(void) {
         cmocka_unit_test(pairs_of_integer_sets_combine_as_the_model_does),
         cmocka_unit_test(any_number_of_sets_combine_at_once),
         cmocka_unit_test(look_ups_agree_with_the_model),
+        cmocka_unit_test(an_unpacked_set_gives_way_when_the_budget_falls),
         cmocka_unit_test(a_known_set_is_not_read_again),
         cmocka_unit_test(strings_and_tuples_agree_with_the_model),
         cmocka_unit_test(strings_that_differ_only_in_length_are_sorted),

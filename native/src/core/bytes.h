@@ -33,6 +33,29 @@ static inline uint64_t hn_low_bytes(uint64_t word, size_t count) {
     return count >= 8 ? word : word & ((UINT64_C(1) << (8 * count)) - 1);
 }
 
+/* For strings of 8 bytes or more. Short ones are compared without a call. */
+static inline bool hn_same_bytes(hn_span a, hn_span b) {
+    const size_t last = b.size - sizeof(uint64_t);
+    if (a.size != b.size) {
+        return false;
+    }
+    if (last > 2 * sizeof(uint64_t)) {
+        return memcmp(a.data, b.data, b.size) == 0;
+    }
+    return ((hn_load64(a.data) ^ hn_load64(b.data)) |
+            (hn_load64(a.data + last / 2) ^ hn_load64(b.data + last / 2)) |
+            (hn_load64(a.data + last) ^ hn_load64(b.data + last))) == 0;
+}
+
+/* Both sides are followed by padding, so that a short string is copied without a call. */
+static inline void hn_copy_padded(uint8_t *to, hn_span from) {
+    if (from.size <= HN_PADDING) {
+        memcpy(to, from.data, HN_PADDING);
+    } else {
+        memcpy(to, from.data, from.size);
+    }
+}
+
 static inline uint64_t hn_zigzag(int64_t value) {
     return ((uint64_t)value << 1) ^ (0 - ((uint64_t)value >> 63));
 }

@@ -12,6 +12,8 @@
 
 #define FIRST_LOG2_LINES 10
 #define MOST_GROUPS ((size_t)1 << 30)
+/* The keys of up to this many groups stay in the processor's cache without help. */
+#define CACHED_GROUPS 16384
 #define IN_LINE 4
 #define ROUND ((size_t)64)
 
@@ -151,7 +153,7 @@ static hn_status reserve(hn_groups *groups, size_t count, size_t key_bytes) {
     return hn_buffer_admit(&groups->key_ends, groups->context, count * sizeof(uint64_t));
 }
 
-static inline uint64_t tag_of(const hn_groups *groups, hn_span key) {
+HN_ALWAYS_INLINE uint64_t tag_of(const hn_groups *groups, hn_span key) {
     return key.size <= sizeof(uint64_t) ? hn_low_bytes(hn_load64(key.data), key.size)
                                         : hn_slot_hash_bytes(key, groups->seed);
 }
@@ -177,8 +179,7 @@ static inline bool is_group_of(const hn_groups *groups, uint32_t id, hn_span key
     if (id >= groups->count || key.size <= sizeof(uint64_t)) {
         return id < groups->count;
     }
-    const hn_span held = hn_groups_key(groups, id);
-    return held.size == key.size && memcmp(held.data, key.data, key.size) == 0;
+    return hn_same_bytes(hn_groups_key(groups, id), key);
 }
 
 static inline bool find(const hn_groups *groups, uint64_t tag, hn_span key, uint32_t *id) {
@@ -259,6 +260,17 @@ static uint8_t *put_null_bits(uint8_t *to, const hn_batch *keys, size_t row) {
     return to;
 }
 
+/* In two passes, since the second needs what the first has fetched. */
+static void prefetch_keys(const hn_groups *groups, const uint32_t *ids, size_t rows) {
+    const uint64_t *ends = (const uint64_t *)groups->key_ends.data;
+    for (size_t row = 0; row < rows; row++) {
+        __builtin_prefetch(&ends[ids[row] < groups->count ? ids[row] : 0]);
+    }
+    for (size_t row = 0; row < rows; row++) {
+        __builtin_prefetch(groups->keys.data + ends[ids[row] < groups->count ? ids[row] : 0] - 1);
+    }
+}
+
 static hn_status assign_tuples(hn_groups *groups, const hn_batch *keys, uint32_t *ids) {
     const size_t rows = keys->rows;
     const size_t bound = hn_tuples_bound(keys) + rows * null_bits_size(keys->width);
@@ -274,6 +286,9 @@ static hn_status assign_tuples(hn_groups *groups, const hn_batch *keys, uint32_t
         groups->batch_tags[row] = tag_of(groups, groups->batch_keys[row]);
     }
     guess_ids(groups, groups->batch_tags, groups->batch_keys, rows, ids);
+    if (groups->count > CACHED_GROUPS) {
+        prefetch_keys(groups, ids, rows);
+    }
     for (size_t row = 0; row < rows; row++) {
         if (!HN_LIKELY(is_group_of(groups, ids[row], groups->batch_keys[row]))) {
             ids[row] = find_or_add(groups, groups->batch_tags[row], groups->batch_keys[row]);

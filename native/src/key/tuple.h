@@ -19,14 +19,21 @@ static inline size_t hn_tuples_bound(const hn_batch *batch) {
     return bound;
 }
 
+/* May write into the padding that follows. */
 static inline uint8_t *hn_put_tuple(uint8_t *to, const hn_batch *batch, size_t row) {
     for (size_t i = 0; i < batch->width; i++) {
         const hn_column *column = &batch->columns[i];
         if (hn_column_is_null(column, row)) {
             continue;
         }
-        to = column->kind == HN_COLUMN_LONG ? hn_put_varint(to, hn_zigzag(column->longs[row]))
-                                            : hn_put_span(to, hn_column_span(column, row));
+        if (column->kind == HN_COLUMN_LONG) {
+            to = hn_put_varint(to, hn_zigzag(column->longs[row]));
+        } else {
+            const hn_span bytes = hn_column_span(column, row);
+            to = hn_put_varint(to, bytes.size);
+            hn_copy_padded(to, bytes);
+            to += bytes.size;
+        }
     }
     return to;
 }

@@ -51,6 +51,20 @@ hn_status hn_sets_insert(hn_sets *sets, const hn_keys *keys) {
     return HN_OK;
 }
 
+void hn_sets_find(const hn_sets *sets, uint32_t set, const hn_keys *keys, uint8_t *found) {
+    for (hn_lane lane = 0; lane < HN_LANES; lane++) {
+        const hn_table *table = find_table(sets, lane, set);
+        if (table == NULL || table->slots == NULL) {
+            continue;
+        }
+        if (lane == HN_STRINGS) {
+            hn_string_table_find(table, &sets->source, &sets->strings, keys, found);
+        } else {
+            hn_word_table_find(table, &sets->source, keys, lane, found);
+        }
+    }
+}
+
 void hn_sets_reset(hn_sets *sets, uint32_t set) {
     for (hn_lane lane = 0; lane < HN_LANES; lane++) {
         hn_table *table = find_table(sets, lane, set);

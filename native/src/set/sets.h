@@ -29,6 +29,9 @@ void hn_sets_clear(hn_sets *sets);
 /* Adds each key to its owner. After HN_OVER_BUDGET some are in; adding them again is harmless. */
 HN_MUST_CHECK hn_status hn_sets_insert(hn_sets *sets, const hn_keys *keys);
 
+/* Sets `found[owner]`, which starts at 0, for each of the keys that the set has. */
+void hn_sets_find(const hn_sets *sets, uint32_t set, const hn_keys *keys, uint8_t *found);
+
 /* Empties one set. */
 void hn_sets_reset(hn_sets *sets, uint32_t set);
 

@@ -47,19 +47,8 @@ static inline unsigned slots_with(const uint64_t *line, uint32_t hash) {
                       (hn_quad_equals(second, hash) & (hn_quad){16, 32, 64, 128}));
 }
 
-/* The string has 8 bytes or more. Short ones are compared and copied without a call. */
 static inline bool holds(const hn_string_arena *arena, uint64_t slot, hn_span string) {
-    const hn_span held = string_of(arena, slot);
-    const size_t last = string.size - sizeof(uint64_t);
-    if (held.size != string.size) {
-        return false;
-    }
-    if (last > 2 * sizeof(uint64_t)) {
-        return memcmp(held.data, string.data, string.size) == 0;
-    }
-    return ((hn_load64(held.data) ^ hn_load64(string.data)) |
-            (hn_load64(held.data + last / 2) ^ hn_load64(string.data + last / 2)) |
-            (hn_load64(held.data + last) ^ hn_load64(string.data + last))) == 0;
+    return hn_same_bytes(string_of(arena, slot), string);
 }
 
 /* The arena has room. Returns the string's place. */
@@ -69,12 +58,25 @@ static inline uint32_t store(hn_string_arena *arena, hn_span string) {
     arena->records.size += arena_size_of(string);
     arena->live++;
     *(uint32_t *)record = (uint32_t)string.size;
-    if (string.size <= HN_PADDING) {
-        memcpy(record + sizeof(uint32_t), string.data, HN_PADDING);
-    } else {
-        memcpy(record + sizeof(uint32_t), string.data, string.size);
-    }
+    hn_copy_padded(record + sizeof(uint32_t), string);
     return (uint32_t)(at / ARENA_UNIT);
+}
+
+/* The free slot that the string would take, or NULL if the table has it. */
+HN_ALWAYS_INLINE uint64_t *slot_for(const hn_table *table, const hn_string_arena *arena,
+                                    hn_span string, uint32_t hash) {
+    for (size_t number = home_of(table, hash);; number = hn_next_line(table, number)) {
+        uint64_t *line = line_at(table, number);
+        for (unsigned same = slots_with(line, hash); same != 0; same &= same - 1) {
+            if (holds(arena, line[__builtin_ctz(same)], string)) {
+                return NULL;
+            }
+        }
+        const unsigned free_slots = slots_with(line, 0);
+        if (HN_LIKELY(free_slots != 0)) {
+            return &line[__builtin_ctz(free_slots)];
+        }
+    }
 }
 
 static inline hn_status add(hn_table *table, hn_table_source *source, hn_string_arena *arena,
@@ -82,20 +84,12 @@ static inline hn_status add(hn_table *table, hn_table_source *source, hn_string_
     if (!HN_LIKELY(hn_table_room(table, HN_STRINGS) > 0)) {
         HN_TRY(hn_table_grow(table, source, HN_STRINGS));
     }
-    for (size_t number = home_of(table, hash);; number = hn_next_line(table, number)) {
-        uint64_t *line = line_at(table, number);
-        for (unsigned same = slots_with(line, hash); same != 0; same &= same - 1) {
-            if (holds(arena, line[__builtin_ctz(same)], string)) {
-                return HN_OK;
-            }
-        }
-        const unsigned free_slots = slots_with(line, 0);
-        if (HN_LIKELY(free_slots != 0)) {
-            table->count++;
-            line[__builtin_ctz(free_slots)] = (uint64_t)hash << 32 | store(arena, string);
-            return HN_OK;
-        }
+    uint64_t *slot = slot_for(table, arena, string, hash);
+    if (slot != NULL) {
+        table->count++;
+        *slot = (uint64_t)hash << 32 | store(arena, string);
     }
+    return HN_OK;
 }
 
 static hn_status prepare(hn_table *tables, hn_table_source *source, hn_string_arena *arena,
@@ -185,6 +179,20 @@ hn_status hn_string_tables_insert(hn_table *tables, hn_table_source *source, hn_
         }
     }
     return HN_OK;
+}
+
+void hn_string_table_find(const hn_table *table, const hn_table_source *source,
+                          const hn_string_arena *arena, const hn_keys *keys, uint8_t *found) {
+    const size_t count = keys->counts[HN_STRINGS];
+    uint32_t hashes[HN_BATCH_ROWS];
+    for (size_t i = 0; i < count; i++) {
+        hashes[i] = hash_of(keys->strings[i], hn_table_seed(table, source));
+        __builtin_prefetch(line_at(table, home_of(table, hashes[i])));
+    }
+    for (size_t i = 0; i < count; i++) {
+        found[keys->owners[HN_STRINGS][i]] =
+            slot_for(table, arena, keys->strings[i], hashes[i]) == NULL;
+    }
 }
 
 void hn_string_table_forget(const hn_table *table, hn_string_arena *arena) {

@@ -89,6 +89,10 @@ static inline void hn_table_release(hn_table *table, hn_table_source *source) {
 HN_MUST_CHECK hn_status hn_word_tables_insert(hn_table *tables, hn_table_source *source,
                                               const hn_keys *keys, hn_lane lane);
 
+/* Sets `found[owner]` for each key of a word lane. The table has slots. */
+void hn_word_table_find(const hn_table *table, const hn_table_source *source, const hn_keys *keys,
+                        hn_lane lane, uint8_t *found);
+
 /* The bytes of all string tables. It starts over once no table has a string in it. */
 typedef struct {
     hn_buffer records;
@@ -101,6 +105,8 @@ void hn_string_table_forget(const hn_table *table, hn_string_arena *arena);
 /* As for words. */
 HN_MUST_CHECK hn_status hn_string_tables_insert(hn_table *tables, hn_table_source *source,
                                                 hn_string_arena *arena, const hn_keys *keys);
+void hn_string_table_find(const hn_table *table, const hn_table_source *source,
+                          const hn_string_arena *arena, const hn_keys *keys, uint8_t *found);
 size_t hn_string_table_scan(const hn_table *table, const hn_string_arena *arena, size_t *position,
                             hn_span *strings);
 

@@ -249,3 +249,27 @@ hn_status hn_word_tables_insert(hn_table *tables, hn_table_source *source, const
                ? insert_lane(tables, source, keys, HN_NARROW, contains_portable, put_portable)
                : insert_lane(tables, source, keys, HN_WIDE, contains_portable, put_portable);
 }
+
+HN_ALWAYS_INLINE bool has_word(const hn_table *table, size_t line, uint64_t word, hn_lane lane) {
+    for (;; line = hn_next_line(table, line)) {
+        const uint8_t *slots = (const uint8_t *)table->slots + line * HN_CACHE_LINE;
+        const bool found = contains_portable(slots, word, lane);
+        if (HN_LIKELY(hn_slot_at(slots, hn_slots_in_line(lane) - 1, lane) == 0) || found) {
+            return found;
+        }
+    }
+}
+
+void hn_word_table_find(const hn_table *table, const hn_table_source *source, const hn_keys *keys,
+                        hn_lane lane, uint8_t *found) {
+    const uint64_t seed = hn_table_seed(table, source);
+    const uint64_t *words = keys->words[lane];
+    for (size_t i = 0; i < keys->counts[lane]; i++) {
+        __builtin_prefetch(home_of(table, seed, words[i]));
+    }
+    for (size_t i = 0; i < keys->counts[lane]; i++) {
+        const size_t line = hn_home_line(table, seed, words[i], lane);
+        found[keys->owners[lane][i]] =
+            words[i] == 0 ? table->has_zero : has_word(table, line, words[i], lane);
+    }
+}

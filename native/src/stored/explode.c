@@ -1,7 +1,6 @@
 /* Turns a stored set's keys back into the columns that key/keys.h made them from. */
 #include "core/rows.h"
 #include "key/hex.h"
-#include "stored/container.h"
 #include "stored/workspace.h"
 
 typedef struct {
@@ -67,33 +66,26 @@ static hn_status put_word(exploder *to, uint64_t word) {
     return put_bytes(to, (hn_span){(const uint8_t *)&word, size});
 }
 
-static hn_status put_keys(exploder *to) {
-    hn_stream *stream = &to->stored->reader.stream;
-    hn_buffer *listed = &to->stored->words;
-    hn_piece piece;
-    do {
-        HN_TRY(hn_stream_take(stream, &piece));
-        if (piece.bits != NULL) {
-            HN_TRY(hn_buffer_extend(listed, to->stored->context, HN_CHUNK_KEYS * sizeof(uint64_t)));
-            piece.words = (const uint64_t *)listed->data;
-            piece.count = hn_list_bits(&piece, (uint64_t *)listed->data);
-        }
-        for (size_t i = 0; i < piece.count; i++) {
-            HN_TRY(put_word(to, piece.words[i]));
-        }
-    } while (!hn_piece_is_empty(&piece));
-    for (;;) {
-        HN_TRY(stream->next_string(stream));
-        if (stream->string.data == NULL) {
-            return hn_rows_flush(&to->rows);
-        }
-        hn_span string = stream->string;
-        uint8_t partner[HN_HEX_ROOM];
-        if (to->rows.width == 1) {
-            hn_hex_exchange(&string, 1, partner);
-        }
-        HN_TRY(put_bytes(to, string));
+static hn_status put_words(void *to, const uint64_t *words, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        HN_TRY(put_word(to, words[i]));
     }
+    return HN_OK;
+}
+
+static hn_status put_string(void *visitor, hn_span string) {
+    exploder *to = visitor;
+    uint8_t partner[HN_HEX_ROOM];
+    if (to->rows.width == 1) {
+        hn_hex_exchange(&string, 1, partner);
+    }
+    return put_bytes(to, string);
+}
+
+static hn_status put_keys(exploder *to) {
+    const hn_key_visitor visitor = {put_words, put_string, to};
+    HN_TRY(hn_reader_visit(&to->stored->reader, &to->stored->words, visitor));
+    return hn_rows_flush(&to->rows);
 }
 
 hn_status hn_stored_explode(hn_stored *stored, hn_remote_bytes set, hn_span kind,

@@ -1,6 +1,6 @@
 /*
- * Looks keys up in stored sets. An index only says where to read: each answer comes from the
- * bytes that the caller passed with the key.
+ * Looks keys up in stored sets, through an index that says where in their bytes to read. A set
+ * that is searched much is unpacked instead.
  */
 #include "stored/segment.h"
 #include "stored/workspace.h"
@@ -12,10 +12,8 @@
 #define INDEX_SLOTS ((size_t)8192)
 
 typedef struct {
-    /* These three tell one set from another. A size of 0 is a free slot. */
-    uint64_t checksum;
-    uint64_t count;
-    uint32_t size;
+    /* A size of 0 is a free slot. */
+    hn_set_identity of;
     /* Its marks, by number: those of words, those of strings, and at `end` one for its end. */
     uint32_t first;
     uint32_t first_of_strings;
@@ -65,10 +63,9 @@ static hn_status make_index(hn_stored *stored, set_index *index) {
 }
 
 static set_index *slot_for(const hn_stored *stored, const set_index *wanted) {
-    for (size_t at = wanted->checksum % INDEX_SLOTS;; at = (at + 1) % INDEX_SLOTS) {
+    for (size_t at = wanted->of.checksum % INDEX_SLOTS;; at = (at + 1) % INDEX_SLOTS) {
         set_index *slot = (set_index *)stored->indexes.data + at;
-        if (slot->size == 0 || (slot->size == wanted->size && slot->count == wanted->count &&
-                                slot->checksum == wanted->checksum)) {
+        if (slot->of.size == 0 || hn_same_set(slot->of, wanted->of)) {
             return slot;
         }
     }
@@ -78,11 +75,9 @@ static set_index *slot_for(const hn_stored *stored, const set_index *wanted) {
 static hn_status find_index(hn_stored *stored, set_index *index) {
     const hn_reader *reader = &stored->reader;
     HN_TRY(hn_buffer_extend(&stored->indexes, stored->context, INDEX_SLOTS * sizeof *index));
-    *index = (set_index){.checksum = reader->header.body_checksum,
-                         .count = reader->header.count,
-                         .size = (uint32_t)reader->in.source.size};
+    *index = (set_index){.of = hn_reader_identity(reader)};
     const set_index *known = slot_for(stored, index);
-    if (known->size != 0) {
+    if (known->of.size != 0) {
         *index = *known;
         return HN_OK;
     }
@@ -179,7 +174,13 @@ hn_status hn_stored_contains(hn_stored *stored, hn_remote_bytes set, hn_span kin
     }
     HN_TRY(hn_buffer_extend(&stored->keys, context, sizeof(hn_keys)));
     hn_keys *encoded = (hn_keys *)stored->keys.data;
+    HN_TRY(hn_unpacked_consider(&stored->unpacked, &stored->reader, keys->rows, encoded,
+                                &stored->words));
     HN_TRY(hn_keys_encode(encoded, context, keys, row_numbers));
+    if (stored->unpacked.state == HN_UNPACKED) {
+        hn_sets_find(&stored->unpacked.keys, 0, encoded, found);
+        return HN_OK;
+    }
     for (hn_lane lane = 0; lane < HN_LANES; lane++) {
         for (size_t i = 0; i < encoded->counts[lane]; i++) {
             uint8_t *answer = &found[encoded->owners[lane][i]];

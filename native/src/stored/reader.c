@@ -133,6 +133,27 @@ hn_status hn_reader_start(hn_reader *reader) {
     return HN_OK;
 }
 
+hn_status hn_reader_visit(hn_reader *reader, hn_buffer *scratch, hn_key_visitor to) {
+    hn_stream *stream = &reader->stream;
+    hn_piece piece;
+    do {
+        HN_TRY(hn_stream_take(stream, &piece));
+        if (piece.bits != NULL) {
+            HN_TRY(hn_buffer_extend(scratch, reader->in.context, HN_CHUNK_KEYS * sizeof(uint64_t)));
+            piece.words = (const uint64_t *)scratch->data;
+            piece.count = hn_list_bits(&piece, (uint64_t *)scratch->data);
+        }
+        HN_TRY(to.words(to.visitor, piece.words, piece.count));
+    } while (!hn_piece_is_empty(&piece));
+    for (;;) {
+        HN_TRY(next_string(stream));
+        if (stream->string.data == NULL) {
+            return HN_OK;
+        }
+        HN_TRY(to.string(to.visitor, stream->string));
+    }
+}
+
 void hn_reader_free(hn_reader *reader, hn_context *context) {
     hn_buffer_free(&reader->in.window, context);
     hn_buffer_free(&reader->kind, context);

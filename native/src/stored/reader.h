@@ -29,6 +29,22 @@ HN_MUST_CHECK hn_status hn_reader_open(hn_reader *reader, hn_context *context, h
 /* Checks the body's checksum, and starts the stream. */
 HN_MUST_CHECK hn_status hn_reader_start(hn_reader *reader);
 
+/* Tells one set from another. No set has a size of 0. */
+typedef struct {
+    uint64_t checksum;
+    uint64_t count;
+    size_t size;
+} hn_set_identity;
+
+static inline hn_set_identity hn_reader_identity(const hn_reader *reader) {
+    return (hn_set_identity){reader->header.body_checksum, reader->header.count,
+                             reader->in.source.size};
+}
+
+static inline bool hn_same_set(hn_set_identity a, hn_set_identity b) {
+    return a.checksum == b.checksum && a.count == b.count && a.size == b.size;
+}
+
 /* Where a segment, or a string that shares no prefix, starts; with the reader's `least` there. */
 typedef struct {
     uint64_t least;
@@ -41,6 +57,16 @@ void hn_reader_select(hn_reader *reader, hn_reader_mark from, size_t end);
 
 /* As the stream's next_piece, for exactly one segment. */
 HN_MUST_CHECK hn_status hn_reader_next_segment(hn_reader *reader);
+
+/* What they are given is valid only during the call. */
+typedef struct {
+    hn_status (*words)(void *visitor, const uint64_t *words, size_t count);
+    hn_status (*string)(void *visitor, hn_span string);
+    void *visitor;
+} hn_key_visitor;
+
+/* Gives all keys of a stream that has just started. Bitmaps are spelt out in `scratch`. */
+HN_MUST_CHECK hn_status hn_reader_visit(hn_reader *reader, hn_buffer *scratch, hn_key_visitor to);
 
 void hn_reader_free(hn_reader *reader, hn_context *context);
 

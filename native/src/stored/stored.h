@@ -54,7 +54,8 @@ HN_MUST_CHECK hn_status hn_stored_count(hn_stored *stored, hn_remote_bytes set, 
 
 /*
  * Sets `found[row]` to 1 or 0; to 0 for a row with a NULL. A set is checked and indexed when it is
- * first seen. After that, a look-up fetches only the part in which its key would be.
+ * first seen. After that, a look-up fetches only the part in which its key would be, or nothing
+ * once the set is unpacked (stored/unpacked.h).
  */
 HN_MUST_CHECK hn_status hn_stored_contains(hn_stored *stored, hn_remote_bytes set, hn_span kind,
                                            const hn_batch *keys, uint8_t *found);

@@ -3,6 +3,7 @@
 hn_status hn_stored_create(hn_context *context, hn_stored **stored) {
     HN_TRY(hn_alloc(context, sizeof **stored, (void **)stored));
     (*stored)->context = context;
+    hn_sets_init(&(*stored)->unpacked.keys, context);
     return HN_OK;
 }
 
@@ -11,6 +12,7 @@ void hn_stored_destroy(hn_stored *stored) {
         return;
     }
     hn_context *context = stored->context;
+    hn_sets_clear(&stored->unpacked.keys);
     hn_writer_free(&stored->writer, context);
     hn_reader_free(&stored->reader, context);
     for (size_t i = 0; i < stored->operands.size / sizeof(hn_reader); i++) {

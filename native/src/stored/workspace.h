@@ -3,6 +3,7 @@
 #define HN_STORED_WORKSPACE_H
 
 #include "stored/reader.h"
+#include "stored/unpacked.h"
 #include "stored/writer.h"
 
 struct hn_stored {
@@ -25,6 +26,7 @@ struct hn_stored {
     size_t index_count;
     hn_buffer marks;
     hn_buffer keys;
+    hn_unpacked unpacked;
 
     /* roaring_writer.c and roaring_reader.c: the containers of one 32-bit bitmap. */
     hn_buffer directory;

@@ -8,7 +8,11 @@
 /* Unsigned, so that a damaged value wraps around where it would overflow. */
 typedef unsigned __int128 wide;
 
-static wide read_big_endian(const uint8_t *from, const uint8_t *end) {
+/* The bytes are followed by padding. */
+static inline wide read_big_endian(const uint8_t *from, const uint8_t *end) {
+    if (from < end && end - from <= 8) {
+        return (wide)((int64_t)__builtin_bswap64(hn_load64(from)) >> (64 - 8 * (end - from)));
+    }
     wide value = from < end && *from >= 0x80 ? ~(wide)0 : 0;
     for (; from < end; from++) {
         value = value << 8 | *from;
@@ -17,7 +21,7 @@ static wide read_big_endian(const uint8_t *from, const uint8_t *end) {
 }
 
 /* A DECIMAL's digits at its type's scale, or a time's nanoseconds. */
-static __int128 wide_number(const hn_field *field, hn_span form) {
+static inline __int128 wide_number(const hn_field *field, hn_span form) {
     if (form.size == 0) {
         return 0;
     }
@@ -59,7 +63,9 @@ static inline uint64_t rising_word(const hn_field *field, const hn_cell *cell) {
                    ? 0
                    : __builtin_bswap64(hn_low_bytes(hn_load64(cell->bytes.data), cell->bytes.size));
     default: {
-        const double rounded = (double)wide_number(field, cell->bytes);
+        /* Both round alike, and the first is one instruction. */
+        const __int128 number = wide_number(field, cell->bytes);
+        const double rounded = number == (int64_t)number ? (double)(int64_t)number : (double)number;
         return order_ieee(hn_load64((const uint8_t *)&rounded));
     }
     }

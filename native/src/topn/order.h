@@ -60,13 +60,10 @@ static inline hn_cell hn_column_cell(const hn_column *column, size_t row) {
                                           : (hn_cell){.bytes = hn_column_span(column, row)};
 }
 
-/* Positive if `a` comes first, negative if `b` does. */
+/* Positive if `a` comes first, negative if `b` does. Here and below, padding follows all bytes. */
 int hn_compare_cells(const hn_field *field, const hn_cell *a, const hn_cell *b);
 
-/*
- * A value's place in one word: the higher score comes first, and equal scores settle nothing.
- * Bytes must be followed by padding.
- */
+/* A value's place in one word: the higher score comes first, and equal scores settle nothing. */
 uint64_t hn_score_cell(const hn_field *field, const hn_cell *cell);
 void hn_score_column(const hn_field *field, const hn_column *column, size_t rows, uint64_t *scores);
 
