@@ -128,10 +128,10 @@ def tuning(server, options):
 
 
 def gain(url, title, sql):
-    """Runs a query on a server that --tune has a reason to overrule."""
-    timed(ours(url, "--tune", "-e", sql))
+    """Runs a query on a server that --tune has a reason to overrule. The best of two counts."""
+    runs = [timed(ours(url, *flags, "-e", sql)) for flags in ([], ["--tune"], ["--tune"], [])]
     (plain, untuned), (seconds, tuned) = (
-        timed(ours(url, *flags, "-e", sql)) for flags in ([], ["--tune"])
+        min(side, key=lambda run: run[0]) for side in (runs[::3], runs[1:3])
     )
     assert sorted(untuned.stdout.splitlines()) == sorted(tuned.stdout.splitlines())
     settings = re.findall(r"applied (\S+)", tuned.stderr.decode())
@@ -144,8 +144,9 @@ def poor_defaults(options):
     queries = {
         "hive.map.aggr": "SELECT count(*), max(ts) FROM events",
         "hive.vectorized.execution.enabled": by_city,
-        "hive.vectorized.execution.reduce.enabled": "SELECT max(n) FROM"
-        " (SELECT count(*) AS n FROM events GROUP BY item) items",
+        # The SET keeps early streaming from being derived too.
+        "hive.vectorized.execution.reduce.enabled": "SET hive.vectorized.groupby.maxentries=1000000;"
+        " SELECT max(n) FROM (SELECT count(*) AS n FROM events GROUP BY item) items",
     }
     for key, sql in queries.items():
         with local_hive("bench-tune", conf={key: "false"}) as server:
@@ -157,7 +158,10 @@ def reducers(options):
     with local_hive("bench-tune", ["--yarn"], {"mapreduce.job.reduces": 1}) as server:
         url, _ = load_workloads(server, options.scale, "F")
         timed(ours(url, "-e", "ALTER TABLE events UPDATE STATISTICS SET ('numRows'='120000000')"))
-        sql = "SELECT sum(n) FROM (SELECT count(*) OVER (PARTITION BY author) AS n FROM events) t"
+        sql = (
+            "SELECT sum(gap), max(visit) FROM (SELECT ts - lag(ts) OVER w AS gap, rank() OVER w AS"
+            " visit FROM events WINDOW w AS (PARTITION BY author ORDER BY ts)) t"
+        )
         gain(url, "mapreduce.job.reduces=1", sql)
 
 

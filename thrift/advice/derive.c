@@ -209,8 +209,7 @@ static void derive_early_streaming(Derivation *self) {
 static void derive_vectorization(Derivation *self) {
     static const char *const KEYS[] = {"hive.vectorized.execution.enabled",
                                        "hive.vectorized.execution.reduce.enabled"};
-    /* Hive's two modes disagree on NaN and -0.0 as keys, and a setting must not change an answer.
-     */
+    /* Hive's two modes disagree on NaN and -0.0 as keys, and no setting may change an answer. */
     FOR_EACH_OPERATOR(op, self->plan, " Operator") {
         if (operator_has(op, "key expressions:", "type: (float|double)") ||
             operator_has(op, "keys:", "type: (float|double)")) {

@@ -44,9 +44,9 @@ static inline size_t hn_table_slots(const hn_table *table, hn_lane lane) {
     return table->slots == NULL ? 0 : hn_slots_in_line(lane) << table->log2_lines;
 }
 
-/* How many more keys fit before the table is three quarters full, and must grow. */
+/* How many more keys fit before a table with slots is three quarters full, and must grow. */
 static inline size_t hn_table_room(const hn_table *table, hn_lane lane) {
-    return hn_table_slots(table, lane) / 4 * 3 - table->count;
+    return (hn_slots_in_line(lane) << table->log2_lines) / 4 * 3 - table->count;
 }
 
 HN_ALWAYS_INLINE uint64_t hn_slot_at(const void *slots, size_t index, hn_lane lane) {

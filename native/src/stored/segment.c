@@ -58,8 +58,7 @@ HN_ALWAYS_INLINE uint64_t field_at(const uint8_t *from, size_t bit, unsigned wid
 #ifdef __x86_64__
 #include <immintrin.h>
 
-/* Eight fields take `width` bytes, so all eights have the same offsets. Returns how many it read.
- */
+/* Eight fields take `width` bytes, so all eights share their offsets. Gives how many it read. */
 HN_TARGET_AVX2 static size_t unpack_eights(const uint8_t *from, size_t count, unsigned width,
                                            uint64_t *values) {
     const __m256i mask = _mm256_set1_epi64x((long long)mask_of(width));

@@ -1,5 +1,4 @@
-/* Seeded columns of the shapes that the key encodings treat differently, and a model to count them.
- */
+/* Seeded columns of each shape that the key encodings tell apart, and a model to count them. */
 #ifndef HN_TESTS_RANDOM_COLUMNS_H
 #define HN_TESTS_RANDOM_COLUMNS_H
 
