@@ -26,8 +26,7 @@ static inline void *jni_pointer(jlong handle) {
     return (void *)(intptr_t)handle;
 }
 
-/* Throws KernelException with the context's message, unless the status is HN_OK or one is pending.
- */
+/* Throws KernelException with the context's message, unless all is well or one is pending. */
 void jni_finish(JNIEnv *env, const jni_object *object, hn_status status);
 
 /* HN_STOPPED if a Java exception is pending. */

@@ -144,9 +144,6 @@ def poor_defaults(options):
     queries = {
         "hive.map.aggr": "SELECT count(*), max(ts) FROM events",
         "hive.vectorized.execution.enabled": by_city,
-        # The SET keeps early streaming from being derived too.
-        "hive.vectorized.execution.reduce.enabled": "SET hive.vectorized.groupby.maxentries=1000000;"
-        " SELECT max(n) FROM (SELECT count(*) AS n FROM events GROUP BY item) items",
     }
     for key, sql in queries.items():
         with local_hive("bench-tune", conf={key: "false"}) as server:

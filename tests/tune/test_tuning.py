@@ -36,11 +36,12 @@ def misconfigured():
         "hive.compute.query.using.stats": "false",
     }
     with local_hive("tune-poor", ["--heap", "700m"], conf) as running:
+        large = "UPDATE STATISTICS SET ('numRows'='3000000000', 'rawDataSize'='9000000000')"
         rows(
             running.url,
-            """CREATE TABLE t (k BIGINT, x DOUBLE) STORED AS ORC;
-            ALTER TABLE t UPDATE STATISTICS SET ('numRows'='3000000000',
-                'rawDataSize'='9000000000')""",
+            f"""CREATE TABLE t (k BIGINT, x DOUBLE) STORED AS ORC; ALTER TABLE t {large};
+            CREATE TABLE tagged (k BIGINT, tags ARRAY<INT>) STORED AS ORC;
+            ALTER TABLE tagged {large}""",
         )
         yield running.url
 
@@ -67,6 +68,7 @@ def test_the_users_settings_and_answers_are_left_alone(misconfigured):
         key for key in derived(misconfigured, own, *CLUSTER) if "reduce" in key or "vect" in key
     ]
     assert derived(misconfigured, SHUFFLE.replace("BY k", "BY x")) == {}
+    assert derived(misconfigured, "SELECT max(tags[0]) FROM tagged") == {"hive.map.aggr": "true"}
 
 
 def test_a_job_gets_only_what_suits_all_its_statements(misconfigured):

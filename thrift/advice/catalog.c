@@ -63,6 +63,7 @@ static void read_columns(Table *table, const GPtrArray *rows) {
             return;
         } else if (*name && *name != '#') {
             g_hash_table_insert(table->types, g_strdup(name), g_strdup(cell(rows, i, 1)));
+            table->has_nested_column |= strchr(cell(rows, i, 1), '<') != NULL;
             table->data_columns += !partitioning;
             if (partitioning) {
                 g_ptr_array_add(table->partition_columns, g_strdup(name));

@@ -8,6 +8,7 @@ typedef struct {
     char *quoted;      /* The same, for SQL. */
     GHashTable *types; /* By column; partition columns too. */
     guint data_columns;
+    gboolean has_nested_column;
     GPtrArray *partition_columns;
     gint64 partitions;
     gint64 rows; /* These two are 0 where there are no statistics. */

@@ -10,6 +10,7 @@
 #define REDUCERS "mapreduce.job.reduces"
 #define HASH_ENTRIES "hive.vectorized.groupby.maxentries"
 #define HASH_REDUCTION "hive.map.aggr.hash.min.reduction"
+#define VECTORIZED "hive.vectorized.execution.enabled"
 #define CONTAINER "hive.tez.container.size"
 #define SORT_BUFFER "tez.runtime.io.sort.mb"
 
@@ -179,7 +180,7 @@ static char *find_wide_key(Catalog *catalog, const Operator *group, gint64 capac
 static void derive_early_streaming(Derivation *self) {
     if (self->engine != ENGINE_TEZ || self->rows_read < LARGE_ROWS ||
         is_chosen(self, HASH_ENTRIES) || is_chosen(self, HASH_REDUCTION) ||
-        is_older_than(self, 4) || !has_value(self, "hive.vectorized.execution.enabled", "true")) {
+        is_older_than(self, 4) || !has_value(self, VECTORIZED, "true")) {
         return;
     }
     gint64 capacity = number(self, HASH_ENTRIES, 1000000);
@@ -206,28 +207,32 @@ static void derive_early_streaming(Derivation *self) {
             g_strdup("A task makes that choice once it has seen this many rows."));
 }
 
-static void derive_vectorization(Derivation *self) {
-    static const char *const KEYS[] = {"hive.vectorized.execution.enabled",
-                                       "hive.vectorized.execution.reduce.enabled"};
-    /* Hive's two modes disagree on NaN and -0.0 as keys, and no setting may change an answer. */
+/* Hive's two modes disagree on NaN and -0.0 as keys, and on nested values in Parquet. */
+static gboolean modes_may_disagree(Derivation *self) {
     FOR_EACH_OPERATOR(op, self->plan, " Operator") {
         if (operator_has(op, "key expressions:", "type: (float|double)") ||
             operator_has(op, "keys:", "type: (float|double)")) {
-            return;
+            return TRUE;
         }
     }
-    if (self->engine != ENGINE_TEZ || self->rows_read < LARGE_ROWS || is_chosen(self, KEYS[0])) {
-        return;
+    g_autoptr(Catalog) catalog = catalog_new(self->job, FALSE);
+    gboolean flat = TRUE;
+    FOR_EACH_OPERATOR(scan, self->plan, SCAN) {
+        const Table *table = catalog_table(catalog, scan);
+        flat = flat && table && !table->has_nested_column;
     }
-    for (gsize i = 0; i < G_N_ELEMENTS(KEYS); i++) {
-        if (has_value(self, KEYS[i], "false")) {
-            if (!is_older_than(self, 3)) { /* Before that it is off by default, for good reasons. */
-                propose(self, KEYS[i], "true",
-                        g_strdup_printf("About %" G_GINT64_FORMAT " million rows would be "
-                                        "processed one at a time.",
-                                        self->rows_read / 1000000));
-            }
-        }
+    return !job_survives(&catalog->error, &self->error) || !flat;
+}
+
+/* Only from Hive 4 on: the vectorized windows of Hive 3.1 can drop or misnumber rows. */
+static void derive_vectorization(Derivation *self) {
+    if (self->engine == ENGINE_TEZ && self->rows_read >= LARGE_ROWS &&
+        !is_chosen(self, VECTORIZED) && has_value(self, VECTORIZED, "false") &&
+        !is_older_than(self, 4) && !modes_may_disagree(self)) {
+        propose(self, VECTORIZED, "true",
+                g_strdup_printf("About %" G_GINT64_FORMAT
+                                " million rows would be processed one at a time.",
+                                self->rows_read / 1000000));
     }
 }
 

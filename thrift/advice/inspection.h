@@ -1,5 +1,4 @@
-/* One statement under the rules' eyes. Each further EXPLAIN is asked for only when a rule needs it.
- */
+/* One statement, as the rules see it. A further EXPLAIN is sent only when a rule needs it. */
 #pragma once
 
 #include "advice/catalog.h"

@@ -1,5 +1,4 @@
-/* Goes through a script without running it: follows its USE, SET and variables, and plans the rest.
- */
+/* Reads a script without running it: follows its USE, SET and variables, and plans the rest. */
 #pragma once
 
 #include "advice/catalog.h"

@@ -21,8 +21,7 @@ static char *qualified_name(const Options *options, const char *function) {
     return g_strconcat(database, ".", function, NULL);
 }
 
-/* Whether the name is taken by a class that is not the plugin's. Such a function is never dropped.
- */
+/* Whether the name is taken by another owner's class. Such a function is never dropped. */
 static gboolean is_foreign(Job *job, const char *name, gboolean *foreign, GError **error) {
     g_autoptr(GError) cause = NULL;
     g_autofree char *text = job_query_text(job, &cause, "DESCRIBE FUNCTION EXTENDED %s", name);
@@ -89,8 +88,7 @@ static gboolean print_site_lines(Job *job, const char *jar, GError **error) {
     return TRUE;
 }
 
-/* Before anything is dropped, so that a wrong URI or a name clash leaves a working install alone.
- */
+/* Before anything is dropped, so that a wrong URI or a name clash spares a working install. */
 static gboolean check_installable(const Options *options, GError **error) {
     g_autoptr(Job) job = command_start_as_admin(options, error);
     g_autofree char *database = sql_quote_name(database_of(options));

@@ -48,8 +48,7 @@ static gboolean derive_script(Walk *walk, const GPtrArray *script, GArray *all, 
     return TRUE;
 }
 
-/* What helps one statement may slow another, so a job as a whole gets only what all of them want.
- */
+/* What helps one statement may slow another, so a whole job gets only what all of them want. */
 static gboolean is_wanted_by_all(const GArray *all, const Setting *setting) {
     for (guint i = 0; i < all->len; i++) {
         const Setting *other = settings_find(g_array_index(all, Derived, i).settings, setting->key);

@@ -3,8 +3,7 @@
 
 #include "client/url.h"
 
-/* No reply is read past this size. Fetches aim at a few megabytes, so only a row can be this big.
- */
+/* No reply is read past this size. Fetches aim at a few megabytes, so only a row gets this big. */
 #define HS2_MAX_REPLY ((gsize)512 << 20)
 
 typedef struct Hs2Link Hs2Link;

@@ -49,8 +49,7 @@ static Hs2Batch *receive_fetch(Hs2Operation *operation, GError **error) {
                : NULL;
 }
 
-/* The id and the log are extras: an old server has neither, and a lost link shows in the next poll.
- */
+/* The id and the log are extras: old servers have neither, and the next poll shows a lost link. */
 static void report_query_id(Hs2Operation *operation, const Hs2Watcher *watcher) {
     Hs2Protocol *protocol = operation->session->protocol;
     HS2_MESSAGE(WireOperationRequest, request, WIRE_TYPE_OPERATION_REQUEST, "operation",

@@ -1,5 +1,4 @@
-/* A write-only Thrift transport that appends to an array. ThriftMemoryBuffer would do, but leaks.
- */
+/* A write-only Thrift transport that appends to an array, since ThriftMemoryBuffer leaks. */
 #pragma once
 
 #include <thrift/c_glib/transport/thrift_transport.h>

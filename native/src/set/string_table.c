@@ -128,6 +128,7 @@ static inline void find_likely_slots(lookups *keys, const hn_string_arena *arena
             keys->homes[i][__builtin_ctz(same | 128)] & (0 - (uint64_t)(same != 0));
         __builtin_prefetch(record_of(arena, slot));
         __builtin_prefetch(record_of(arena, slot) + keys->strings[i].size);
+        hn_prefetch_overflow(keys->homes[i], HN_STRINGS);
         keys->likely_slots[i] = slot;
         found |= (uint64_t)(same != 0) << (i - first);
     }

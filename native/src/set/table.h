@@ -72,6 +72,12 @@ static inline size_t hn_next_line(const hn_table *table, size_t line) {
     return (line + 1) & (((size_t)1 << table->log2_lines) - 1);
 }
 
+/* For a key that is not in its home line: it may be in the next, if that one is full. */
+HN_ALWAYS_INLINE void hn_prefetch_overflow(const void *home, hn_lane lane) {
+    const size_t full = hn_slot_at(home, hn_slots_in_line(lane) - 1, lane) != 0;
+    __builtin_prefetch((const uint8_t *)home + full * HN_CACHE_LINE);
+}
+
 /* Gives a table its first line, or twice as many. HN_OVER_BUDGET leaves it as it was. */
 HN_MUST_CHECK hn_status hn_table_grow(hn_table *table, hn_table_source *source, hn_lane lane);
 

@@ -9,6 +9,7 @@
 
 /* A table of this size needs no prefetching. */
 #define CACHED_LOG2_LINES 12
+#define AHEAD 64
 
 typedef bool (*line_test)(const uint8_t *line, uint64_t key, hn_lane lane);
 /* False if the line is full and lacks the key. Sets `*added`, which starts at 0, for a new key. */
@@ -19,38 +20,44 @@ HN_ALWAYS_INLINE uint8_t *home_of(const hn_table *table, uint64_t seed, uint64_t
 }
 
 typedef struct {
-    /* Each key's line when the batch began. */
-    uint8_t *homes[HN_BATCH_ROWS];
+    /* Each key's line when the batch began, then any line for the last keys to prefetch. */
+    uint8_t *homes[HN_BATCH_ROWS + AHEAD];
     /* A bit for each key that was not in that line. */
     uint64_t absent[HN_BATCH_ROWS / 64];
 } lookups;
 
 /* With `shared`, all keys have the first one's owner, whose table the loop keeps in registers. */
-HN_ALWAYS_INLINE void look_up(const hn_table *tables, const hn_table_source *source,
-                              const hn_keys *batch, hn_lane lane, bool shared, line_test contains,
-                              lookups *found) {
+HN_ALWAYS_INLINE void find_homes(const hn_table *tables, const hn_table_source *source,
+                                 const hn_keys *batch, hn_lane lane, bool shared, lookups *found) {
     const size_t count = batch->counts[lane];
     const uint64_t *keys = batch->words[lane];
     const uint32_t *owners = batch->owners[lane];
     const hn_table first = tables[owners[0]];
     const hn_table_source seeds = {.seed = source->seed};
-    const bool cached = shared && first.log2_lines <= CACHED_LOG2_LINES;
-    /* Each round finds the homes of 64 keys, then tests those of the round before. */
-    for (size_t next = 0; next < count + 64; next += 64) {
-        const size_t end = next + 64 < count ? next + 64 : count;
-        for (size_t i = next; i < end; i++) {
-            const hn_table *table = shared ? &first : &tables[owners[i]];
-            found->homes[i] = home_of(table, hn_table_seed(table, &seeds), keys[i]);
-        }
-        for (size_t i = next; !cached && i < end; i++) {
-            __builtin_prefetch(found->homes[i]);
-        }
-        if (next > 0) {
-            uint64_t absent = 0;
-            for (size_t i = next < count ? next : count; i-- > next - 64;) {
-                absent = absent << 1 | !contains(found->homes[i], keys[i], lane);
+    for (size_t i = 0; i < count; i++) {
+        const hn_table *table = shared ? &first : &tables[owners[i]];
+        found->homes[i] = home_of(table, hn_table_seed(table, &seeds), keys[i]);
+    }
+}
+
+HN_ALWAYS_INLINE void look_up(const uint64_t *keys, size_t count, hn_lane lane, bool prefetches,
+                              line_test contains, lookups *found) {
+    for (size_t i = 0; prefetches && i < AHEAD; i++) {
+        found->homes[count + i] = found->homes[0];
+        __builtin_prefetch(found->homes[i]);
+    }
+    for (size_t first = 0; first < count; first += 64) {
+        const size_t end = first + 64 < count ? first + 64 : count;
+        uint64_t absent = 0;
+        for (size_t i = end; i-- > first;) {
+            if (prefetches) {
+                __builtin_prefetch(found->homes[i + AHEAD]);
             }
-            found->absent[next / 64 - 1] = absent;
+            absent = absent << 1 | !contains(found->homes[i], keys[i], lane);
+        }
+        found->absent[first / 64] = absent;
+        for (; prefetches && absent != 0; absent &= absent - 1) {
+            hn_prefetch_overflow(found->homes[first + (size_t)__builtin_ctzll(absent)], lane);
         }
     }
 }
@@ -108,10 +115,15 @@ HN_ALWAYS_INLINE hn_status insert_lane(hn_table *tables, hn_table_source *source
     lookups found;
     if (other_owners == 0) {
         HN_TRY(prepare_tables(tables, source, batch, lane, true));
-        look_up(tables, source, batch, lane, true, contains, &found);
+        find_homes(tables, source, batch, lane, true, &found);
     } else {
         HN_TRY(prepare_tables(tables, source, batch, lane, false));
-        look_up(tables, source, batch, lane, false, contains, &found);
+        find_homes(tables, source, batch, lane, false, &found);
+    }
+    if (other_owners == 0 && tables[owners[0]].log2_lines <= CACHED_LOG2_LINES) {
+        look_up(keys, count, lane, false, contains, &found);
+    } else {
+        look_up(keys, count, lane, true, contains, &found);
     }
     for (size_t first = 0; first < count; first += 64) {
         for (uint64_t bits = found.absent[first / 64]; bits != 0; bits &= bits - 1) {
