@@ -20,7 +20,7 @@ HN_ALWAYS_INLINE uint8_t *home_of(const hn_table *table, uint64_t seed, uint64_t
 }
 
 typedef struct {
-    /* Each key's line when the batch began, then any line for the last keys to prefetch. */
+    /* Each key's line when the batch began, then any address for the last keys to prefetch. */
     uint8_t *homes[HN_BATCH_ROWS + AHEAD];
     /* A bit for each key that was not in that line. */
     uint64_t absent[HN_BATCH_ROWS / 64];
@@ -43,7 +43,7 @@ HN_ALWAYS_INLINE void find_homes(const hn_table *tables, const hn_table_source *
 HN_ALWAYS_INLINE void look_up(const uint64_t *keys, size_t count, hn_lane lane, bool prefetches,
                               line_test contains, lookups *found) {
     for (size_t i = 0; prefetches && i < AHEAD; i++) {
-        found->homes[count + i] = found->homes[0];
+        found->homes[count + i] = (uint8_t *)found;
         __builtin_prefetch(found->homes[i]);
     }
     for (size_t first = 0; first < count; first += 64) {
