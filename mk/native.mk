@@ -26,9 +26,10 @@ build/obj/$1/%.o: %.c $(NATIVE_INPUTS)
 	$(Q)$(call portable_cc,$1) $$(NATIVE_FLAGS) $$(RELEASE_FLAGS) -MMD -MP -MF $$(@:.o=.d) -c $$< -o $$@
 
 # An old glibc has close() and others in libpthread too, where Zig looks first. Naming its stub of
-# libc keeps that library out of ours.
+# libc keeps that library out of ours. On its first run Zig also prints the making of that stub.
 build/obj/$1/libc.so: build/obj/$1/native/src/core/context.o
-	$(Q)cp "$$$$($(call portable_cc,$1) -v -shared $$< -o $$@ 2>&1 | grep -o '/[^ ]*/libc\.so\.6')" $$@
+	$(Q)cp "$$$$($(call portable_cc,$1) -v -shared $$< -o $$@ 2>&1 \
+		| grep -o '/[^ ]*/libc\.so\.6' | tail -n 1)" $$@
 
 build/resources/hivenative/lib/linux-$1/libhivenative.so: mk/exports.map build/obj/$1/libc.so \
 		$(patsubst %.c,build/obj/$1/%.o,$(KERNEL_SOURCES) $(JNI_SOURCES))
