@@ -94,6 +94,7 @@ def main() -> int:
         if options.load_only:
             print(f"The tables are in database {database}")
             return 0
+        bench.warm_up(workloads[0], options.sides)
         results = [bench.measure(workload, options.sides) for workload in workloads]
 
     print(

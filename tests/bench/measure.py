@@ -5,7 +5,7 @@ import sys
 import time
 from collections.abc import Callable, Collection
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import inf
 
 from bench.tables import load, use_database
@@ -153,6 +153,11 @@ class Bench:
                 session.add_functions().add_hook()
                 for statement in statements:
                     session.sql(statement)
+
+    def warm_up(self, workload: Workload, sides: Collection[str]) -> None:
+        """A new server's first large query also pays for compiling Hive and growing the heap."""
+        print("Untimed, to warm the server:", file=sys.stderr)
+        replace(self, rounds=1).measure(replace(workload, plans=workload.plans[:1]), sides)
 
     def measure(self, workload: Workload, sides: Collection[str]) -> Result:
         print(workload.label, file=sys.stderr)

@@ -3,9 +3,18 @@
 from dataclasses import replace
 
 from bench.tables import Column, Table
-from bench.workloads import Workload, checksum, distinct_count, events_table, scan_of, top_n
+from bench.workloads import (
+    DEFAULTS,
+    LARGE_BUFFERS,
+    Workload,
+    checksum,
+    distinct_count,
+    events_table,
+    scan_of,
+    top_n,
+)
 
-# These need only be no slower than Hive.
+# These need only be no slower than Hive under the same settings.
 MOST_ROWS_SURVIVE = ("groups-tiny", "top-tiny")
 
 
@@ -17,7 +26,7 @@ def counted(name: str, rows: int, *keys: Column, by: tuple[Column, ...] = ()) ->
         query = f"SELECT {listed}, {count} AS n FROM {table.name} GROUP BY {listed}"
         query = checksum(query, [listed, "n"])
     scan = scan_of([column.name for column in table.columns], table.name)
-    return distinct_count(name, "", (table,), query, scan)
+    return distinct_count(name, "", (table,), query, scan, DEFAULTS if by else LARGE_BUFFERS)
 
 
 def key_shapes(rows: int) -> list[Workload]:
@@ -101,7 +110,7 @@ def width(scale: float) -> list[Workload]:
     rows = max(int(30_000_000 * scale), 10_000)
     shapes = key_shapes(rows) + group_shapes(rows) + top_shapes(rows) + table_shapes(rows)
     return [
-        each
+        replace(each, plans=(DEFAULTS,))
         if each.name in MOST_ROWS_SURVIVE
         else replace(each, times_hive=5, times_scan=2, either_target=True)
         for each in shapes

@@ -64,10 +64,16 @@ def checksum(query: str, columns: Sequence[str]) -> str:
 
 
 def distinct_count(
-    name: str, title: str, tables: tuple[Table, ...], query: str, scan: str
+    name: str,
+    title: str,
+    tables: tuple[Table, ...],
+    query: str,
+    scan: str,
+    likeliest: Plan = DEFAULTS,
 ) -> Workload:
     explicit = query.replace("count(DISTINCT ", "native_distinct_count(")
-    return Workload(name, title, tables, query, explicit, scan)
+    others = [plan for plan in (DEFAULTS, LARGE_BUFFERS, NO_MAP_AGGREGATION) if plan != likeliest]
+    return Workload(name, title, tables, query, explicit, scan, (likeliest, *others))
 
 
 def top_n(
@@ -100,6 +106,7 @@ def top_n(
         checksum(query, columns),
         checksum(explicit, columns),
         scan_of([group, *fields], table.name),
+        (DEFAULTS, LARGE_BUFFERS) if function == "rank" else (LARGE_BUFFERS, DEFAULTS),
     )
 
 
@@ -124,8 +131,9 @@ def distinct_ips(scale: float) -> Workload:
     )
     query = f"SELECT count(DISTINCT ip) FROM {IPS}"
     grouped = Plan("GROUP BY", {}, f"SELECT count(*) FROM (SELECT ip FROM {IPS} GROUP BY ip) t")
-    workload = distinct_count("A", "distinct ip", tables, query, scan_of(["ip"], IPS))
-    return replace(workload, plans=(LARGE_BUFFERS, NO_MAP_AGGREGATION, grouped, DEFAULTS))
+    scan = scan_of(["ip"], IPS)
+    workload = distinct_count("A", "distinct ip", tables, query, scan, LARGE_BUFFERS)
+    return replace(workload, plans=(*workload.plans, grouped))
 
 
 def events_table(scale: float) -> Table:
@@ -148,18 +156,15 @@ def headline(scale: float) -> list[Workload]:
 
     def counts(name: str, title: str, best: Plan, select: str, *columns: str) -> Workload:
         query = f"SELECT {select} FROM events" + (" GROUP BY `day`" if "`day`" in columns else "")
-        workload = distinct_count(name, title, (events,), query, scan_of(columns, "events"))
-        others = [plan for plan in (DEFAULTS, LARGE_BUFFERS, NO_MAP_AGGREGATION) if plan != best]
-        return replace(workload, plans=(best, *others))
+        return distinct_count(name, title, (events,), query, scan_of(columns, "events"), best)
 
     def latest(
         name: str, group: str, n: int, function: str = "row_number", table: Table = events
     ) -> Workload:
         workload = top_n(name, table, group, "ts desc", n, function=function)
-        plans = (DEFAULTS, LARGE_BUFFERS) if function == "rank" else (LARGE_BUFFERS, DEFAULTS)
         title = f"latest {n} per {group.strip('`')}, by {function}"
         title += ", analyzed" if table.analyzes else ""
-        return replace(workload, title=title, plans=plans)
+        return replace(workload, title=title)
 
     several = (
         "`day`, count(DISTINCT uid), count(DISTINCT if(chan = 1, uid, NULL)),"
