@@ -36,6 +36,12 @@ def test_needs_nothing_newer_than_glibc_2_17(readelf):
     assert max((int(major), int(minor)) for major, minor in versions) <= (2, 17)
 
 
+def test_copies_and_compares_with_glibc(readelf):
+    """Zig's runtime has these too, some of them a byte at a time, and wins if it is linked."""
+    imported = re.findall(r" UND (\w+)@GLIBC", readelf("--dyn-syms"))
+    assert {"bcmp", "memcmp", "memcpy", "memmove", "memset"} <= set(imported)
+
+
 def test_exports_only_jni_functions(readelf):
     symbols = re.findall(r"(?:GLOBAL|WEAK) +\w+ +\d+ (\S+)", readelf("--dyn-syms"))
     assert symbols

@@ -1,11 +1,15 @@
 #include "topn/order.h"
 
 #define SIGN (UINT64_C(1) << 63)
+#define DOUBLE_FRACTION_BITS 52
 #define NANOS_PER_MILLI 1000000
 #define NANOS_PER_SECOND 1000000000
 #define THREE_WAY(a, b) (((a) > (b)) - ((a) < (b)))
 
-/* Unsigned, so that a damaged value wraps around where it would overflow. */
+/*
+ * Unsigned, so that a damaged value wraps around where it would overflow. No arithmetic on it may
+ * need the compiler's runtime, which would bring its own slow memcpy and memcmp into the library.
+ */
 typedef unsigned __int128 wide;
 
 /* The bytes are followed by padding. */
@@ -40,13 +44,21 @@ static inline __int128 wide_number(const hn_field *field, hn_span form) {
         digits = (__int128)((wide)digits * 10);
     }
     for (unsigned scale = mark; scale > field->scale; scale--) {
-        digits /= 10;
+        digits = digits < 0 ? -(__int128)(-(wide)digits / 10) : (__int128)((wide)digits / 10);
     }
     return digits;
 }
 
 static uint64_t order_ieee(uint64_t bits) {
     return bits & SIGN ? ~bits : bits | SIGN;
+}
+
+/* The bits of a double that is near the number, and never falls as it rises. */
+static inline uint64_t as_double(__int128 number) {
+    const int dropped =
+        number == (int64_t)number ? 0 : 64 - __builtin_clrsbll((int64_t)(number >> 64));
+    const double leading = (double)(int64_t)(number >> dropped);
+    return hn_load64((const uint8_t *)&leading) + ((uint64_t)dropped << DOUBLE_FRACTION_BITS);
 }
 
 /* Never falls as the value rises. For the three types in long columns, it always rises. */
@@ -62,12 +74,8 @@ static inline uint64_t rising_word(const hn_field *field, const hn_cell *cell) {
         return cell->bytes.size == 0
                    ? 0
                    : __builtin_bswap64(hn_low_bytes(hn_load64(cell->bytes.data), cell->bytes.size));
-    default: {
-        /* Both round alike, and the first is one instruction. */
-        const __int128 number = wide_number(field, cell->bytes);
-        const double rounded = number == (int64_t)number ? (double)(int64_t)number : (double)number;
-        return order_ieee(hn_load64((const uint8_t *)&rounded));
-    }
+    default:
+        return order_ieee(as_double(wide_number(field, cell->bytes)));
     }
 }
 
