@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define HN_NO_GROUP UINT32_MAX
+
 /* How many elements an array of `length` needs for these ids to index it. */
 static inline size_t hn_ids_needed(const uint32_t *ids, size_t count, size_t length) {
     /* Quicker than finding the largest, which few batches need. */

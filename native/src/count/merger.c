@@ -9,6 +9,8 @@
 /* With fewer groups in a pass, the passes' fixed cost would outweigh all other work. */
 #define SMALLEST_GROUP_ROOM ((size_t)128 << 10)
 #define DEFERRED_PIECE ((size_t)64 << 10)
+/* The groups of this many records are looked up together. */
+#define RECORDS_AT_ONCE 256
 
 struct hn_merger {
     hn_context *context;
@@ -104,38 +106,50 @@ static hn_status write_deferring(hn_merger *merger) {
     return hn_temp_file_append(&merger->deferred, merger->deferring.data, size, &offset);
 }
 
-/* Sets aside the record that starts at `record`. `in` stands behind its group's key. */
-static hn_status defer(hn_merger *merger, const uint8_t *record, hn_span *in) {
-    const size_t numbers = record[0] == HN_KEYS_LABEL ? 1 : merger->plan->count_count;
-    for (size_t i = 0; i < numbers; i++) {
+/* A label, and the blocks that follow it. */
+typedef struct {
+    hn_span whole;
+    /* What comes after the group's key. */
+    hn_span rest;
+} record;
+
+/* Checks only that the record is all there. */
+static hn_status take_record(const hn_merger *merger, hn_span *in, record *taken, hn_span *key) {
+    const uint8_t *start = in->data;
+    uint8_t tag = 0;
+    if (!hn_take_byte(in, &tag) || (tag != HN_KEYS_LABEL && tag != HN_TOTALS_LABEL) ||
+        !hn_take_span(in, key)) {
+        return hn_damaged_partial(merger->context, "a label is missing, or a block is cut short");
+    }
+    const uint8_t *rest = in->data;
+    for (size_t left = tag == HN_KEYS_LABEL ? 1 : merger->plan->count_count; left > 0; left--) {
         uint64_t number = 0;
         if (!hn_take_varint(in, &number)) {
             return hn_damaged_partial(merger->context, "it ends inside a label");
         }
     }
     hn_span blocks;
-    (void)hn_take_bytes(in, hn_whole_blocks_size(*in), &blocks);
-    HN_TRY(
-        hn_buffer_append(&merger->deferring, merger->context, record, (size_t)(in->data - record)));
-    return merger->deferring.size >= DEFERRED_PIECE ? write_deferring(merger) : HN_OK;
-}
-
-static hn_status read_totals(hn_merger *merger, hn_span *in, uint32_t group) {
-    for (size_t i = 0; i < merger->plan->count_count; i++) {
-        uint64_t total = 0;
-        if (!hn_take_varint(in, &total)) {
-            return hn_damaged_partial(merger->context, "it ends inside a label");
-        }
-        totals_of(merger, group)[i] += total;
-    }
+    (void)hn_take_bytes(in, tag == HN_KEYS_LABEL ? hn_whole_blocks_size(*in) : 0, &blocks);
+    *taken = (record){{start, (size_t)(in->data - start)}, {rest, (size_t)(in->data - rest)}};
     return HN_OK;
 }
 
-static hn_status read_keys(hn_merger *merger, hn_block_reader *reader, hn_span *in,
-                           uint32_t group) {
+static hn_status defer(hn_merger *merger, hn_span whole) {
+    HN_TRY(hn_buffer_append(&merger->deferring, merger->context, whole.data, whole.size));
+    return merger->deferring.size >= DEFERRED_PIECE ? write_deferring(merger) : HN_OK;
+}
+
+static void read_totals(hn_merger *merger, hn_span in, uint32_t group) {
+    uint64_t total = 0;
+    for (size_t i = 0; i < merger->plan->count_count && hn_take_varint(&in, &total); i++) {
+        totals_of(merger, group)[i] += total;
+    }
+}
+
+static hn_status read_keys(hn_merger *merger, hn_block_reader *reader, hn_span in, uint32_t group) {
     const size_t counts = merger->plan->count_count;
     uint64_t count = 0;
-    if (!hn_take_varint(in, &count) || count >= counts) {
+    if (!hn_take_varint(&in, &count) || count >= counts) {
         return hn_damaged_partial(merger->context, "a label names no count");
     }
     uint32_t *place = place_of(merger, group);
@@ -143,26 +157,38 @@ static hn_status read_keys(hn_merger *merger, hn_block_reader *reader, hn_span *
         HN_TRY(hn_buffer_append(&merger->present, merger->context, &group, sizeof group));
         *place = (uint32_t)(merger->present.size / sizeof group);
     }
-    return hn_read_blocks(reader, in, (uint32_t)((*place - 1) * counts + count));
+    return hn_read_blocks(reader, &in, (uint32_t)((*place - 1) * counts + count));
+}
+
+/* `group` is that of `key`, or HN_NO_GROUP where it is not known yet. */
+static hn_status read_record(hn_merger *merger, hn_block_reader *reader, const record *taken,
+                             hn_span key, uint32_t group) {
+    if (group == HN_NO_GROUP && !hn_groups_find(merger->groups, key, &group)) {
+        if (merger->group_bytes >= merger->group_room) {
+            return defer(merger, taken->whole);
+        }
+        HN_TRY(add_group(merger, key, &group));
+    }
+    if (taken->whole.data[0] == HN_KEYS_LABEL) {
+        return read_keys(merger, reader, taken->rest, group);
+    }
+    read_totals(merger, taken->rest, group);
+    return HN_OK;
 }
 
 static hn_status read_piece(hn_merger *merger, hn_block_reader *reader, hn_span in) {
-    uint8_t tag = 0;
-    for (const uint8_t *record = in.data; hn_take_byte(&in, &tag); record = in.data) {
-        hn_span key;
-        if ((tag != HN_KEYS_LABEL && tag != HN_TOTALS_LABEL) || !hn_take_span(&in, &key)) {
-            return hn_damaged_partial(merger->context, "a label is missing");
+    record records[RECORDS_AT_ONCE];
+    hn_span keys[RECORDS_AT_ONCE];
+    uint32_t groups[RECORDS_AT_ONCE];
+    while (in.size > 0) {
+        size_t count = 0;
+        for (; in.size > 0 && count < RECORDS_AT_ONCE; count++) {
+            HN_TRY(take_record(merger, &in, &records[count], &keys[count]));
         }
-        uint32_t group = 0;
-        if (!hn_groups_find(merger->groups, key, &group)) {
-            if (merger->group_bytes >= merger->group_room) {
-                HN_TRY(defer(merger, record, &in));
-                continue;
-            }
-            HN_TRY(add_group(merger, key, &group));
+        hn_groups_find_most(merger->groups, keys, count, groups);
+        for (size_t i = 0; i < count; i++) {
+            HN_TRY(read_record(merger, reader, &records[i], keys[i], groups[i]));
         }
-        HN_TRY(tag == HN_KEYS_LABEL ? read_keys(merger, reader, &in, group)
-                                    : read_totals(merger, &in, group));
     }
     return HN_OK;
 }

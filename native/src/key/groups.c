@@ -271,6 +271,17 @@ static void prefetch_keys(const hn_groups *groups, const uint32_t *ids, size_t r
     }
 }
 
+/* Leaves the keys' tags in `batch_tags`. There are lines. */
+static void guess_tuples(hn_groups *groups, const hn_span *keys, size_t rows, uint32_t *ids) {
+    for (size_t row = 0; row < rows; row++) {
+        groups->batch_tags[row] = tag_of(groups, keys[row]);
+    }
+    guess_ids(groups, groups->batch_tags, keys, rows, ids);
+    if (groups->count > CACHED_GROUPS) {
+        prefetch_keys(groups, ids, rows);
+    }
+}
+
 static hn_status assign_tuples(hn_groups *groups, const hn_batch *keys, uint32_t *ids) {
     const size_t rows = keys->rows;
     const size_t bound = hn_tuples_bound(keys) + rows * null_bits_size(keys->width);
@@ -282,13 +293,7 @@ static hn_status assign_tuples(hn_groups *groups, const hn_batch *keys, uint32_t
         groups->batch_keys[row] = (hn_span){start, (size_t)(at - start)};
     }
     HN_TRY(reserve(groups, rows, (size_t)(at - groups->encoded.data)));
-    for (size_t row = 0; row < rows; row++) {
-        groups->batch_tags[row] = tag_of(groups, groups->batch_keys[row]);
-    }
-    guess_ids(groups, groups->batch_tags, groups->batch_keys, rows, ids);
-    if (groups->count > CACHED_GROUPS) {
-        prefetch_keys(groups, ids, rows);
-    }
+    guess_tuples(groups, groups->batch_keys, rows, ids);
     for (size_t row = 0; row < rows; row++) {
         if (!HN_LIKELY(is_group_of(groups, ids[row], groups->batch_keys[row]))) {
             ids[row] = find_or_add(groups, groups->batch_tags[row], groups->batch_keys[row]);
@@ -325,6 +330,17 @@ hn_status hn_groups_intern(hn_groups *groups, hn_span key, uint32_t *id) {
 
 bool hn_groups_find(const hn_groups *groups, hn_span key, uint32_t *id) {
     return groups->lines != NULL && find(groups, tag_of(groups, key), key, id);
+}
+
+void hn_groups_find_most(hn_groups *groups, const hn_span *keys, size_t count, uint32_t *ids) {
+    if (groups->lines != NULL) {
+        guess_tuples(groups, keys, count, ids);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (groups->lines == NULL || !is_group_of(groups, ids[i], keys[i])) {
+            ids[i] = HN_NO_GROUP;
+        }
+    }
 }
 
 static hn_status damaged_key(const hn_groups *groups) {

@@ -5,6 +5,7 @@
 #ifndef HN_KEY_GROUPS_H
 #define HN_KEY_GROUPS_H
 
+#include "core/ids.h"
 #include "core/rows.h"
 
 typedef struct hn_groups hn_groups;
@@ -30,6 +31,12 @@ HN_MUST_CHECK hn_status hn_groups_intern(hn_groups *groups, hn_span key, uint32_
 
 /* The same without adding: false if there is no such group. */
 bool hn_groups_find(const hn_groups *groups, hn_span key, uint32_t *id);
+
+/*
+ * As hn_groups_find for up to a batch of keys, whose cache misses overlap. It also gives
+ * HN_NO_GROUP for the few groups that a first look does not find.
+ */
+void hn_groups_find_most(hn_groups *groups, const hn_span *keys, size_t count, uint32_t *ids);
 
 /* Puts a group's values in the first columns of the current row. */
 HN_MUST_CHECK hn_status hn_groups_put_key(const hn_groups *groups, uint32_t id, hn_rows *rows);

@@ -5,9 +5,8 @@
 #ifndef HN_KEY_WINDOW_H
 #define HN_KEY_WINDOW_H
 
+#include "core/ids.h"
 #include "core/memory.h"
-
-#define HN_NO_GROUP UINT32_MAX
 
 typedef struct {
     /* For each key from `base` on, its group + 1, or 0. One more 0 stands for all other keys. */
