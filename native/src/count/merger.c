@@ -108,17 +108,21 @@ static hn_status write_deferring(hn_merger *merger) {
 
 /* A label, and the blocks that follow it. */
 typedef struct {
+    uint8_t tag;
     hn_span whole;
     /* What comes after the group's key. */
     hn_span rest;
 } record;
 
-/* Checks only that the record is all there. */
+/* `in` is not empty. Checks only that the record is all there. */
 static hn_status take_record(const hn_merger *merger, hn_span *in, record *taken, hn_span *key) {
     const uint8_t *start = in->data;
-    uint8_t tag = 0;
-    if (!hn_take_byte(in, &tag) || (tag != HN_KEYS_LABEL && tag != HN_TOTALS_LABEL) ||
-        !hn_take_span(in, key)) {
+    const uint8_t tag = *start;
+    *taken = (record){.tag = tag};
+    *key = (hn_span){start, 0};
+    hn_span skipped;
+    if (!hn_take_bytes(in, sizeof tag, &skipped) ||
+        (tag != HN_KEYS_LABEL && tag != HN_TOTALS_LABEL) || !hn_take_span(in, key)) {
         return hn_damaged_partial(merger->context, "a label is missing, or a block is cut short");
     }
     const uint8_t *rest = in->data;
@@ -128,9 +132,9 @@ static hn_status take_record(const hn_merger *merger, hn_span *in, record *taken
             return hn_damaged_partial(merger->context, "it ends inside a label");
         }
     }
-    hn_span blocks;
-    (void)hn_take_bytes(in, tag == HN_KEYS_LABEL ? hn_whole_blocks_size(*in) : 0, &blocks);
-    *taken = (record){{start, (size_t)(in->data - start)}, {rest, (size_t)(in->data - rest)}};
+    (void)hn_take_bytes(in, tag == HN_KEYS_LABEL ? hn_whole_blocks_size(*in) : 0, &skipped);
+    taken->whole = (hn_span){start, (size_t)(in->data - start)};
+    taken->rest = (hn_span){rest, (size_t)(in->data - rest)};
     return HN_OK;
 }
 
@@ -169,7 +173,7 @@ static hn_status read_record(hn_merger *merger, hn_block_reader *reader, const r
         }
         HN_TRY(add_group(merger, key, &group));
     }
-    if (taken->whole.data[0] == HN_KEYS_LABEL) {
+    if (taken->tag == HN_KEYS_LABEL) {
         return read_keys(merger, reader, taken->rest, group);
     }
     read_totals(merger, taken->rest, group);
