@@ -114,15 +114,14 @@ typedef struct {
     hn_span rest;
 } record;
 
-/* `in` is not empty. Checks only that the record is all there. */
+/* Checks only that the record is all there. */
 static hn_status take_record(const hn_merger *merger, hn_span *in, record *taken, hn_span *key) {
     const uint8_t *start = in->data;
-    const uint8_t tag = *start;
-    *taken = (record){.tag = tag};
+    *taken = (record){0};
     *key = (hn_span){start, 0};
-    hn_span skipped;
-    if (!hn_take_bytes(in, sizeof tag, &skipped) ||
-        (tag != HN_KEYS_LABEL && tag != HN_TOTALS_LABEL) || !hn_take_span(in, key)) {
+    uint8_t tag = 0;
+    if (!hn_take_byte(in, &tag) || (tag != HN_KEYS_LABEL && tag != HN_TOTALS_LABEL) ||
+        !hn_take_span(in, key)) {
         return hn_damaged_partial(merger->context, "a label is missing, or a block is cut short");
     }
     const uint8_t *rest = in->data;
@@ -132,9 +131,9 @@ static hn_status take_record(const hn_merger *merger, hn_span *in, record *taken
             return hn_damaged_partial(merger->context, "it ends inside a label");
         }
     }
-    (void)hn_take_bytes(in, tag == HN_KEYS_LABEL ? hn_whole_blocks_size(*in) : 0, &skipped);
-    taken->whole = (hn_span){start, (size_t)(in->data - start)};
-    taken->rest = (hn_span){rest, (size_t)(in->data - rest)};
+    hn_span blocks;
+    (void)hn_take_bytes(in, tag == HN_KEYS_LABEL ? hn_whole_blocks_size(*in) : 0, &blocks);
+    *taken = (record){tag, {start, (size_t)(in->data - start)}, {rest, (size_t)(in->data - rest)}};
     return HN_OK;
 }
 
